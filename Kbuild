@@ -1,0 +1,6 @@
+# SPDX-License-Identifier: GPL-2.0-only
+
+subdir-ccflags-y := -I$(src)/include -include $(src)/drivers/perf/compat.h
+
+obj-m := drivers/perf/
+obj-$(CONFIG_MMIO_PMU_KUNIT_TEST) += tests/kunit/
