@@ -1,0 +1,198 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+#
+# Debian's packages, unpacked into the cache without privileges, and the tool
+# root in which the lab runs compilers and QEMU whatever the host's release.
+
+STABLE=trixie
+NEWEST=$STABLE-backports
+HOST_ARCH=$(dpkg --print-architecture)
+APT=$CACHE/apt
+
+TOOL_PACKAGES=(
+	'?essential' mawk make gcc libc6-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+	gcc-riscv64-linux-gnu libc6-dev-riscv64-cross kmod cpio xz-utils pax-utils
+	qemu-system-arm qemu-system-riscv qemu-efi-aarch64 opensbi device-tree-compiler
+	acpica-tools bc bison flex libelf-dev libssl-dev pahole perl python3 sparse shellcheck
+)
+
+# host_install PACKAGE...: the only step that needs root.
+host_install()
+{
+	local missing=() sudo=() package
+
+	for package; do
+		dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
+			missing+=("$package")
+	done
+	[ ${#missing[@]} -gt 0 ] || return 0
+	[ "$(id -u)" = 0 ] || sudo=(sudo)
+	say "installing ${missing[*]} on this machine"
+	"${sudo[@]}" apt-get -qq update >&2 || say "some package lists are out of date"
+	"${sudo[@]}" apt-get -qq install -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# The mirror that the host uses. Its origin is known only once apt has its lists.
+mirror()
+{
+	# shellcheck disable=SC2016
+	local targets=(apt-get indextargets --format '$(REPO_URI)')
+
+	{
+		"${targets[@]}" 'Origin: Debian' 'Label: Debian'
+		"${targets[@]}" --no-release-info 'Component: main' \
+			"Release: $(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)"
+	} | sed -n 1p
+}
+
+# lab_apt ARCH ARG...: apt-get, on an empty system of that architecture.
+lab_apt()
+{
+	apt-get -c "$APT/apt.conf" -o "APT::Architecture=$1" -o "APT::Architectures=$1" \
+		-o "Dir::Cache::pkgcache=$1.bin" -o "Dir::State::lists=lists-$1" "${@:2}"
+}
+
+# Fetch the package lists, unless the cache has them: they pin the lab's versions.
+apt_lists()
+(
+	mkdir -p "$APT/debs"
+	exec 9>"$APT/lock"
+	flock 9
+	[ ! -e "$APT/stamp" ] || exit 0
+
+	host_install bubblewrap debian-archive-keyring
+	uri=$(mirror)
+	[ -n "$uri" ] || die "apt on this machine names no Debian mirror"
+	for suite in $STABLE $NEWEST; do
+		echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]" \
+		     "$uri $suite main"
+	done >"$APT/sources.list"
+	cat >"$APT/apt.conf" <<-EOF
+		#clear APT::Update;
+		#clear APT::Default-Release;
+		#clear DPkg;
+		Dir::State "$APT";
+		Dir::State::status "/dev/null";
+		Dir::Cache "$APT";
+		Dir::Cache::srcpkgcache "";
+		Dir::Etc::sourcelist "$APT/sources.list";
+		Dir::Etc::sourceparts "/dev/null";
+		Dir::Etc::preferences "/dev/null";
+		Dir::Etc::preferencesparts "/dev/null";
+		Acquire::Languages "none";
+		Acquire::Retries "3";
+		APT::Install-Recommends "false";
+		APT::Sandbox::User "$(id -un)";
+	EOF
+	say "fetching Debian's package lists"
+	for arch in $(printf '%s\n' "$HOST_ARCH" arm64 riscv64 | sort -u); do
+		mkdir -p "$APT/lists-$arch/partial"
+		lab_apt "$arch" -qq --error-on=any update >&2
+	done
+	rm -f "$APT"/*.resolved
+	touch "$APT/stamp"
+)
+
+# resolve ARCH SUITE PACKAGE...: "NAME=VERSION" for them and all that they need.
+resolve()
+{
+	local memo new
+	memo=$APT/$(digest "$@").resolved
+
+	apt_lists
+	if [ ! -e "$memo" ]; then
+		new=$(mktemp "$memo.XXXXXX")
+		lab_apt "$1" -t "$2" --simulate install "${@:3}" |
+			sed -n 's/^Inst \([^ ]*\) (\([^ ]*\) .*/\1=\2/p' | sort >"$new"
+		mv "$new" "$memo"
+	fi
+	cat "$memo"
+}
+
+# fetch ARCH NAME=VERSION...: print the paths of these packages' files.
+# apt checks what is there already, and completes what an earlier run left short.
+fetch()
+(
+	cd "$APT/debs" || exit
+	exec 9>"$APT/debs.lock"
+	flock 9
+	if ! lab_apt "$1" -q download "${@:2}" >&2; then
+		# A point release takes the packages that it replaces off the mirror.
+		rm -f "$APT/stamp"
+		die "a download failed; run this again to go on with fresh package lists"
+	fi
+	cd / && lab_apt "$1" --print-uris download "${@:2}" |
+		awk -v dir="$APT/debs" '{ print dir "/" $2 }'
+)
+
+# unpack DIR ARCH NAME=VERSION...
+unpack()
+{
+	local debs
+
+	debs=$(fetch "${@:2}")
+	mkdir -p "$1"/usr/{bin,sbin,lib,lib64}
+	ln -sf usr/{bin,sbin,lib,lib64} "$1"
+	# shellcheck disable=SC2016
+	xargs -d '\n' -n 1 -P "$(nproc)" bash -o pipefail -c \
+		'dpkg-deb --fsys-tarfile "$1" | tar -x --keep-directory-symlink --no-same-owner \
+			--overwrite --exclude=./usr/share/{doc,man,locale} -C "$0"' "$1" <<<"$debs"
+}
+
+# debian_root NAME ARCH SUITE PACKAGE...: print a directory that holds them,
+# unpacked but not configured, with all that they need.
+debian_root()
+{
+	local packages
+
+	packages=$(resolve "${@:2}")
+	# shellcheck disable=SC2086
+	cached "$1" "" unpack "$2" $packages
+}
+
+# Does what the packages' installation scripts would have, as far as the lab needs it.
+unpack_tools()
+{
+	unpack "$@"
+	ln -s mawk "$1/usr/bin/awk"
+	ln -s gcc "$1/usr/bin/cc"
+	ln -s which.debianutils "$1/usr/bin/which"
+}
+
+# tool_root [PACKAGE...]: print the tool root, or one that has these packages too.
+tool_root()
+{
+	local packages
+
+	packages=$(resolve "$HOST_ARCH" $STABLE "${TOOL_PACKAGES[@]}" "$@")
+	# shellcheck disable=SC2086
+	cached tools "" unpack_tools "$HOST_ARCH" $packages
+}
+
+# in_root ROOT COMMAND...: only the cache is writable, and there is no network.
+in_root()
+{
+	bwrap --unshare-user --unshare-net --unshare-pid --die-with-parent \
+		--ro-bind "$1/usr" /usr --ro-bind "$1/etc" /etc \
+		--symlink usr/bin /bin --symlink usr/sbin /sbin \
+		--symlink usr/lib /lib --symlink usr/lib64 /lib64 \
+		--dev /dev --proc /proc --tmpfs /tmp --dir /var/tmp \
+		--ro-bind "$TOP" "$TOP" --bind "$CACHE" "$CACHE" \
+		--clearenv --setenv PATH /usr/bin:/usr/sbin --setenv LC_ALL C.UTF-8 \
+		--setenv HOME /tmp --setenv TERM "${TERM:-dumb}" "${@:2}"
+}
+
+# in_tools COMMAND...
+in_tools()
+{
+	local root
+
+	root=$(tool_root)
+	in_root "$root" "$@"
+}
+
+# triplet ARCH
+triplet()
+{
+	echo "${1/arm64/aarch64}-linux-gnu"
+}

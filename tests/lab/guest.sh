@@ -1,0 +1,87 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+#
+# The parts of a guest's root, which is an initramfs.
+
+# pack DIR: write it as an archive to standard output.
+pack()
+{
+	(cd "$1" && find . -mindepth 1 | in_tools cpio --quiet -o -H newc -R 0:0)
+}
+
+# copy_programs ROOT DIR PATH...: copy programs from a Debian root with the
+# libraries that they load, and nothing else: a guest unpacks it all at each boot.
+copy_programs()
+{
+	local files
+
+	files=$(in_tools lddtree --root "$1" --list "${@:3}")
+	mkdir -p "$2"/usr/{bin,sbin,lib}
+	ln -sf usr/{bin,sbin,lib} "$2"
+	while read -r file; do
+		install -D "$file" "$2/${file#"$1"/}"
+	done < <(sort -u <<<"$files")
+}
+
+pack_base()
+{
+	local dir=$1 root=$2
+
+	copy_programs "$root" "$dir/root" /usr/bin/{busybox,bash,perf}
+	ln -s busybox "$dir/root/usr/bin/sh"
+	(cd "$root" && find . -name stat_all_pmu.sh -exec cp --parents -t "$dir/root" {} +)
+	pack "$dir/root" >"$dir/cpio"
+	rm -r "$dir/root"
+}
+
+# guest_base ARCH SUITE: print a directory whose "cpio" has busybox and that suite's perf.
+guest_base()
+{
+	local root
+
+	root=$(debian_root "guest-$1" "$1" "$2" busybox-static bash libc-bin linux-perf)
+	cached "base-$1" "" pack_base "$root"
+}
+
+build_guest_files()
+{
+	install -D -t "$1" "$TOP/tests/lab/guest/init"
+	install -D -t "$1/usr/bin" "$TOP/tests/lab/guest/load-drivers"
+	in_tools "$(triplet "$2")-gcc" -O2 -Wall -Wextra -Werror -o "$1/usr/bin/pmu-model" \
+		"$TOP/tests/lab/guest/pmu-model.c"
+}
+
+# guest_files ARCH: print a directory with what the lab itself needs in a guest.
+guest_files()
+{
+	cached "files-$1" "$(source_digest tests/lab/guest tests/model)" build_guest_files "$1"
+}
+
+build_programs()
+{
+	mkdir -p "$1/usr/bin"
+	in_tools make -j"$(nproc)" -C "$TOP/$3" O="$1/usr/bin" CC="$(triplet "$2")-gcc"
+}
+
+# guest_programs ARCH DIR: print a directory whose usr/bin has what the Makefile in
+# that directory of the checkout builds in $(O).
+guest_programs()
+{
+	cached "${2##*/}-$1" "$(source_digest "$2" tests/model)" build_programs "$1" "$2"
+}
+
+install_modules()
+{
+	local release
+
+	release=$(sed 's/.*"\(.*\)"/\1/' "$2/build/include/generated/utsrelease.h")
+	find "$3" -name '*.ko' -exec install -D -t "$1/usr/lib/modules/$release" {} +
+	touch "$1/usr/lib/modules/$release"/modules.{order,builtin,builtin.modinfo}
+	in_tools depmod -b "$1/usr" "$release"
+}
+
+# guest_modules KERNEL_DIR MODULES_DIR: print a directory in which those are installed.
+guest_modules()
+{
+	cached installed "" install_modules "$1" "$2"
+}

@@ -1,0 +1,150 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+#
+# The guests' kernels and our modules for them. A kernel is a directory with the
+# image in "Image" and what modules are built against in "build".
+
+# The files that a module build reads.
+MODULE_SOURCES=(Makefile Kbuild drivers include)
+
+unpack_source()
+{
+	local deb
+
+	deb=$(fetch "$HOST_ARCH" "$2")
+	dpkg-deb --fsys-tarfile "$deb" | tar -xO --wildcards './usr/src/linux-source-*.tar.xz' |
+		in_tools tar -xJ --no-same-owner --strip-components=1 -C "$1"
+}
+
+# kernel_source SUITE: print Debian's kernel source. It is shared: do not write to it.
+kernel_source()
+{
+	local package
+
+	package=$(resolve "$HOST_ARCH" "$1" linux-source | grep '^linux-source-')
+	cached linux-source "" unpack_source "$package"
+}
+
+unpack_kernel()
+{
+	local dir=$1 arch=$2 packages=$3 headers
+
+	# shellcheck disable=SC2046
+	unpack "$dir" "$arch" $(grep -v ^linux-kbuild <<<"$packages")
+	unpack "$dir" "$HOST_ARCH" "$(grep ^linux-kbuild <<<"$packages")"
+	ln -sr "$(find "$dir" -path '*/boot/vmlinu?-*' -o -name vmlinuz)" "$dir/Image"
+	headers=$(echo "$dir"/usr/src/linux-headers-*-"$arch")
+	sed -i "s|/usr/src/|$dir&|" "$headers/Makefile"
+	ln -sr "$headers" "$dir/build"
+}
+
+# debian_kernel ARCH SUITE FLAVOUR
+debian_kernel()
+{
+	local packages
+
+	packages=$(resolve "$1" "$2" "linux-image-$3" "linux-headers-$3" |
+		grep -E '^linux-(image|binary|base|headers|kbuild)-[0-9]')
+	cached "kernel-$3" "" unpack_kernel "$1" "$packages"
+}
+
+# kmake ARCH ARG...: the kernel's make, for that architecture.
+kmake()
+{
+	in_tools make -j"$(nproc)" ARCH="${1/riscv64/riscv}" CROSS_COMPILE="$(triplet "$1")-" \
+		"${@:2}"
+}
+
+# Our Kconfig takes the place of mainline's entry. The modules are built later,
+# by the symbols that it set, so that editing a driver does not rebuild the kernel.
+build_debug_kernel()
+{
+	local dir=$1 source=$2 kconfig=$3 options=$4
+
+	cp -al "$source" "$dir/source"
+	sed -i '/^config STARFIVE_STARLINK_PMU/,/^config /{/^config STARFIVE/d;/^config /!d}' \
+		"$dir/source/drivers/perf/Kconfig"
+	sed -i '/^endmenu/i source "drivers/perf/Kconfig.mmio"' "$dir/source/drivers/perf/Kconfig"
+	sed -i /STARFIVE_STARLINK_PMU/d "$dir/source/drivers/perf/Makefile"
+	echo "$kconfig" >"$dir/source/drivers/perf/Kconfig.mmio"
+	echo "$options" >"$dir/options"
+
+	kmake arm64 -C "$dir/source" O="$dir/build" KCONFIG_ALLCONFIG="$dir/options" allnoconfig
+	if grep -vxFf "$dir/build/.config" "$dir/options"; then
+		die "Kconfig refused the options above"
+	fi
+	kmake arm64 -C "$dir/build" Image modules
+	ln -s build/arch/arm64/boot/Image "$dir/Image"
+}
+
+debug_kernel()
+{
+	local source kconfig options
+
+	source=$(kernel_source $STABLE)
+	# Without comments and help texts, which are no reason for a rebuild.
+	kconfig=$(grep -vP '^(#|\thelp|\t  |$)' "$TOP/Kconfig")
+	# The last setting of each option.
+	options=$(cat "$TOP/tests/kunit/.kunitconfig" "$TOP/tests/lab/debug.config" |
+		grep ^CONFIG_ | tac | sort -s -u -t= -k1,1)
+	cached kernel-debug "" build_debug_kernel "$source" "$kconfig" "$options"
+}
+
+# kernel ARCH stock|newest|rt|debug: print that kernel's directory.
+kernel()
+{
+	case $1/$2 in
+	*/stock)	debian_kernel "$1" $STABLE "$1" ;;
+	arm64/newest)	debian_kernel arm64 $NEWEST arm64 ;;
+	arm64/rt)	debian_kernel arm64 $STABLE rt-arm64 ;;
+	arm64/debug)	debug_kernel ;;
+	*)		die "there is no kernel \"$2\" for $1" ;;
+	esac
+}
+
+build_modules()
+{
+	local dir=$1 arch=$2 kernel=$3
+
+	copy_sources "$dir" "${MODULE_SOURCES[@]}"
+	kmake "$arch" -C "$dir" KDIR="$kernel/build" "${@:4}" modules
+}
+
+# Kbuild is called directly, so that the kernel's configuration chooses what to build.
+build_debug_modules()
+{
+	copy_sources "$1" "${MODULE_SOURCES[@]}" tests/kunit tests/model
+	kmake arm64 -C "$2/build" M="$1" "${@:3}" modules
+}
+
+# modules ARCH KERNEL [MAKE_ARG...]: print a directory with our modules built in it.
+modules()
+{
+	local kernel
+
+	kernel=$(kernel "$1" "$2")
+	if [ "$2" = debug ]; then
+		cached modules-debug "$(source_digest "${MODULE_SOURCES[@]}" tests/{kunit,model})" \
+			build_debug_modules "$kernel" "${@:3}"
+	else
+		cached "modules-$1-$2" "$(source_digest "${MODULE_SOURCES[@]}")" \
+			build_modules "$1" "$kernel" "${@:3}"
+	fi
+}
+
+build_mainline_pem()
+{
+	cp "$3/drivers/perf/marvell_pem_pmu.c" "$1"
+	echo 'obj-m := marvell_pem_pmu.o' >"$1/Kbuild"
+	kmake arm64 -C "$2/build" M="$1" modules
+}
+
+# Debian has mainline's PEM driver as source only, and only in the newest kernel.
+mainline_pem()
+{
+	local kernel source
+
+	kernel=$(kernel arm64 newest)
+	source=$(kernel_source $NEWEST)
+	cached modules-mainline "" build_mainline_pem "$kernel" "$source"
+}

@@ -1,0 +1,80 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+#
+# Sourced by every script that needs the lab. All that the lab makes is kept
+# outside the checkout, in directories named after their inputs.
+
+set -euo pipefail
+shopt -s inherit_errexit
+
+TOP=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+CACHE=$(realpath -m "${MMIO_PMU_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/mmio-pmu}")
+mkdir -p "$CACHE"
+
+say()
+{
+	echo "lab: $*" >&2
+}
+
+die()
+{
+	say "$*"
+	exit 1
+}
+
+# digest WORD...
+digest()
+{
+	printf '%s\n' "$@" | sha256sum | cut -c-16
+}
+
+# sources PATH...: the files below these paths of the checkout, less what a
+# build in the checkout leaves there.
+sources()
+{
+	(cd "$TOP" && find "$@" -type f ! -name '*.o' ! -name '*.ko' ! -name '*.mod*' \
+		! -name '.*.cmd' ! -name '.*.d' ! -name modules.order | LC_ALL=C sort)
+}
+
+# source_digest PATH...
+source_digest()
+{
+	digest "$(sources "$@" | (cd "$TOP" && xargs -d '\n' sha256sum))"
+}
+
+# copy_sources DIR PATH...
+copy_sources()
+{
+	sources "${@:2}" | (cd "$TOP" && xargs -d '\n' cp --parents -t "$1")
+}
+
+# cached NAME KEY FUNCTION [ARG...]: print a directory that "FUNCTION DIR ARG..."
+# has filled. That runs once for each KEY, ARG... and text of FUNCTION, and
+# again if it was interrupted. Its output is shown only if it fails.
+cached()
+{
+	local dir
+	dir=$CACHE/$1-$(digest "$2" "$(declare -f "$3")" "${@:4}")
+
+	(
+		flock 9
+		[ ! -e "$dir.done" ] || [ ! -d "$dir" ] || exit 0
+		say "preparing $1"
+		rm -rf "$dir" "$dir.done"
+		mkdir "$dir"
+		trap '[ -e "$dir.done" ] || { tail -n 40 "$dir.log" >&2; say "$1 failed"; }' EXIT
+		# Not in a condition, which would turn "set -e" off within.
+		("$3" "$dir" "${@:4}") >"$dir.log" 2>&1 </dev/null
+		touch "$dir.done"
+	) 9>"$dir.lock"
+	echo "$dir"
+}
+
+# shellcheck source=tests/lab/debian.sh
+. "$TOP/tests/lab/debian.sh"
+# shellcheck source=tests/lab/kernel.sh
+. "$TOP/tests/lab/kernel.sh"
+# shellcheck source=tests/lab/guest.sh
+. "$TOP/tests/lab/guest.sh"
+# shellcheck source=tests/lab/machines.sh
+. "$TOP/tests/lab/machines.sh"

@@ -1,0 +1,97 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A guest program's access to the control windows. Several processes that inject
+ * into one block have to take turns, since an injection is several writes.
+ */
+#ifndef MODEL_CLIENT_H
+#define MODEL_CLIENT_H
+
+#include <err.h>
+#include <fcntl.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "control.h"
+
+struct model {
+	uint64_t reg[MODEL_STRIDE / sizeof(uint64_t)];
+};
+
+static inline uint64_t model_get(struct model *model, enum model_reg reg)
+{
+	return __atomic_load_n(&model->reg[reg], __ATOMIC_RELAXED);
+}
+
+static inline void model_set(struct model *model, enum model_reg reg, uint64_t value)
+{
+	__atomic_store_n(&model->reg[reg], value, __ATOMIC_RELAXED);
+}
+
+/* Return all the windows, or NULL unless the lab has put their address in the environment. */
+static inline struct model *model_windows(void)
+{
+	const char *address = getenv("MMIO_PMU_MODEL");
+	static struct model *windows;
+	int fd;
+
+	if (windows || !address)
+		return windows;
+
+	fd = open("/dev/mem", O_RDWR | O_SYNC | O_CLOEXEC);
+	if (fd < 0)
+		err(1, "/dev/mem");
+	windows = mmap(NULL, MODEL_WINDOWS * MODEL_STRIDE, PROT_READ | PROT_WRITE, MAP_SHARED, fd,
+		       strtoull(address, NULL, 0));
+	if (windows == MAP_FAILED)
+		err(1, "cannot map the control windows at %s", address);
+	close(fd);
+	return windows;
+}
+
+/* Return a PMU's window, or NULL. A name without an address means the first such block. */
+static inline struct model *model_find(const char *pmu)
+{
+	struct model *model = model_windows();
+
+	for (; model && model_get(model, MODEL_KIND); model++) {
+		const char *plain = model_get(model, MODEL_KIND) == MODEL_PEM ?
+				    "mrvl_pcie_rc_pmu" : "starfive_starlink_pmu";
+		char name[64];
+
+		snprintf(name, sizeof(name), "%s_%lx", plain, model_get(model, MODEL_BASE));
+		if (!strcmp(pmu, name) || !strcmp(pmu, plain))
+			return model;
+	}
+	return NULL;
+}
+
+static inline void model_select(struct model *model, uint64_t code, unsigned int partid)
+{
+	model_set(model, MODEL_EVENT, code);
+	model_set(model, MODEL_PARTID, partid);
+}
+
+static inline void model_inject(struct model *model, uint64_t code, unsigned int partid,
+				uint64_t n)
+{
+	model_select(model, code, partid);
+	model_set(model, MODEL_INJECT, n);
+}
+
+static inline uint64_t model_peek(struct model *model, uint64_t offset)
+{
+	model_set(model, MODEL_OFFSET, offset);
+	return model_get(model, MODEL_VALUE);
+}
+
+static inline void model_poke(struct model *model, uint64_t offset, uint64_t value)
+{
+	model_set(model, MODEL_OFFSET, offset);
+	model_set(model, MODEL_VALUE, value);
+}
+
+#endif /* MODEL_CLIENT_H */

@@ -1,0 +1,104 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * How a PEM's counters behave, for both the KUnit mock and QEMU. It is written from
+ * the register description, and shares nothing with the driver.
+ *
+ * All zeroes is a block that has lost power. The caller does the locking.
+ */
+#ifndef PEM_MODEL_H
+#define PEM_MODEL_H
+
+#include <linux/types.h>
+
+#define PEM_MODEL_SIZE		0x3000
+#define PEM_MODEL_EVENTS	27
+#define PEM_MODEL_TABLE		0x1000
+
+struct pem_model {
+	__u64 counter[PEM_MODEL_EVENTS][8];
+	__u64 table[256];
+};
+
+/* In the order of their codes. */
+static const struct pem_model_event {
+	const char *name;
+	unsigned int offset;
+	bool split;
+} pem_model_events[PEM_MODEL_EVENTS] = {
+	{ "ib_tlp_npr",			0x000 },
+	{ "ib_tlp_pr",			0x008 },
+	{ "ib_tlp_cpl_partid",		0x010, true },
+	{ "ib_tlp_dwords_npr",		0x100 },
+	{ "ib_tlp_dwords_pr",		0x108 },
+	{ "ib_tlp_dwords_cpl_partid",	0x110, true },
+	{ "ib_inflight",		0x200 },
+	{ "ib_reads",			0x300 },
+	{ "ib_req_no_ro_ncb",		0x400 },
+	{ "ib_req_no_ro_ebus",		0x408 },
+	{ "ob_tlp_npr_partid",		0x500, true },
+	{ "ob_tlp_pr_partid",		0x508, true },
+	{ "ob_tlp_cpl_partid",		0x510, true },
+	{ "ob_tlp_dwords_npr_partid",	0x600, true },
+	{ "ob_tlp_dwords_pr_partid",	0x608, true },
+	{ "ob_tlp_dwords_cpl_partid",	0x610, true },
+	{ "ob_inflight_partid",		0x700, true },
+	{ "ob_reads_partid",		0x800, true },
+	{ "ob_merges_npr_partid",	0x900, true },
+	{ "ob_merges_pr_partid",	0x908, true },
+	{ "ob_merges_cpl_partid",	0x910, true },
+	{ "ats_trans",			0x2d18 },
+	{ "ats_trans_latency",		0x2d20 },
+	{ "ats_pri",			0x2d28 },
+	{ "ats_pri_latency",		0x2d30 },
+	{ "ats_inv",			0x2d38 },
+	{ "ats_inv_latency",		0x2d40 },
+};
+
+static inline int pem_model_banks(int code)
+{
+	return pem_model_events[code].offset < PEM_MODEL_TABLE ? 8 : 1;
+}
+
+static inline bool pem_model_in_table(__u64 offset)
+{
+	return offset >= PEM_MODEL_TABLE && offset < PEM_MODEL_TABLE + 8 * 256 && !(offset % 8);
+}
+
+/* Return the register at an offset, or NULL. */
+static inline __u64 *pem_model_reg(struct pem_model *m, __u64 offset)
+{
+	if (pem_model_in_table(offset))
+		return &m->table[(offset - PEM_MODEL_TABLE) / 8];
+
+	for (int code = 0; code < PEM_MODEL_EVENTS; code++) {
+		__u64 from_bank0 = offset - pem_model_events[code].offset;
+
+		if (!(from_bank0 % 0x20) && from_bank0 / 0x20 < (__u64)pem_model_banks(code))
+			return &m->counter[code][from_bank0 / 0x20];
+	}
+	return NULL;
+}
+
+/* Return false, and change nothing, unless the write is to the table. */
+static inline bool pem_model_write(struct pem_model *m, __u64 offset, __u64 value)
+{
+	if (!pem_model_in_table(offset))
+		return false;
+
+	*pem_model_reg(m, offset) = value;
+	return true;
+}
+
+/* An event happens n times, in transactions with this MPAM ID. */
+static inline void pem_model_count(struct pem_model *m, __u64 code, __u8 id, __u64 n)
+{
+	if (code >= PEM_MODEL_EVENTS)
+		return;
+
+	for (int bank = 0; bank < pem_model_banks(code); bank++) {
+		if (!pem_model_events[code].split || bank == (int)(m->table[id] & 7))
+			m->counter[code][bank] += n;
+	}
+}
+
+#endif /* PEM_MODEL_H */
