@@ -1,0 +1,62 @@
+# SPDX-License-Identifier: GPL-2.0-only
+
+O		?= .
+PREFIX		?= /usr/local
+BINDIR		?= $(PREFIX)/bin
+MANDIR		?= $(PREFIX)/share/man
+UNITDIR		?= $(PREFIX)/lib/systemd/system
+METRICS_DIR	?= $(PREFIX)/share/uncorestat
+CFLAGS		?= -O2 -g
+INSTALL		?= install
+
+override CPPFLAGS += -D_GNU_SOURCE -DMETRICS_DIR='"$(METRICS_DIR)"'
+override CFLAGS += -std=gnu11 -Wall -Wextra
+override LDLIBS += -ljansson
+
+ARCH_DIR := ../perf/pmu-events/arch
+JSON_DIRS := arm64/marvell/odyssey riscv/starfive/jh8100
+OBJECTS := $(patsubst %.c,$(O)/%.o,$(sort $(wildcard *.c)))
+SUBSTITUTE := sed 's|@BINDIR@|$(BINDIR)|; s|@METRICS_DIR@|$(METRICS_DIR)|'
+
+all: $(O)/uncorestat
+
+$(O)/uncorestat: $(OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+$(O)/%.o: %.c $(wildcard *.h) | $(O)/
+	$(CC) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
+
+# The path is compiled in, and "make install" may be given another PREFIX than "make".
+$(O)/main.o: $(O)/.metrics-dir.cmd
+$(O)/.metrics-dir.cmd: FORCE | $(O)/
+	@echo '$(METRICS_DIR)' | cmp -s - $@ || echo '$(METRICS_DIR)' >$@
+
+$(O)/:
+	mkdir -p $@
+
+install: all
+	$(INSTALL) -D -m 755 -t "$(DESTDIR)$(BINDIR)" $(O)/uncorestat
+	$(SUBSTITUTE) uncorestat.8 | \
+		$(INSTALL) -D -m 644 /dev/stdin "$(DESTDIR)$(MANDIR)/man8/uncorestat.8"
+	$(SUBSTITUTE) uncorestat.service | \
+		$(INSTALL) -D -m 644 /dev/stdin "$(DESTDIR)$(UNITDIR)/uncorestat.service"
+	set -e; for dir in $(JSON_DIRS); do \
+		$(INSTALL) -D -m 644 -t "$(DESTDIR)$(METRICS_DIR)/$${dir##*/}" \
+			$(ARCH_DIR)/$$dir/sys/*.json; \
+	done
+
+# Files that the administrator has added below METRICS_DIR stay.
+uninstall:
+	$(RM) "$(DESTDIR)$(BINDIR)/uncorestat" "$(DESTDIR)$(MANDIR)/man8/uncorestat.8" \
+		"$(DESTDIR)$(UNITDIR)/uncorestat.service"
+	for dir in $(JSON_DIRS); do \
+		for file in $(ARCH_DIR)/$$dir/sys/*.json; do \
+			$(RM) "$(DESTDIR)$(METRICS_DIR)/$${dir##*/}/$${file##*/}"; \
+		done; \
+	done
+	[ ! -d "$(DESTDIR)$(METRICS_DIR)" ] || find "$(DESTDIR)$(METRICS_DIR)" -type d -empty -delete
+
+clean:
+	$(RM) $(O)/uncorestat $(OBJECTS) $(O)/.metrics-dir.cmd
+
+.PHONY: all install uninstall clean FORCE

@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* uncorestat list: where each PMU is, and what can be shown for it. */
+#include "commands.h"
+
+#define DEVICE_TREE "/sys/firmware/devicetree/base"
+
+static char *firmware_node(const char *device)
+{
+	char *path = resolve(device, "of_node"), *node;
+
+	if (!path)
+		return read_line(device, "firmware_node/path");
+	node = text("%s", strstr(path, DEVICE_TREE "/") ? path + strlen(DEVICE_TREE) : path);
+	free(path);
+	return node;
+}
+
+/* sysfs has no file for a platform device's address. */
+static char *address(const char *device)
+{
+	FILE *iomem = fopen("/proc/iomem", "re");
+	char line[256], *found = NULL;
+
+	if (!iomem)
+		return NULL;
+	while (!found && fgets(line, sizeof(line), iomem)) {
+		unsigned long long start, end;
+		char owner[sizeof(line)];
+
+		if (sscanf(line, "%llx-%llx : %255s", &start, &end, owner) == 3 &&
+		    !strcmp(owner, basename(device)))
+			found = end ? text("%#llx", start) : text("shown only to root");
+	}
+	fclose(iomem);
+	return found;
+}
+
+/* Known only if firmware has put the device below a PCI bridge. */
+static char *root_port(const char *device)
+{
+	char *path = text("%s", device), *found = NULL, *slash;
+
+	while ((slash = strrchr(path, '/'))) {
+		char *class = read_line(path, "class");
+
+		/* The last one is the nearest to the host. */
+		if (class && !strncmp(class, "0x0604", 6)) {
+			free(found);
+			found = text("%s", slash + 1);
+		}
+		free(class);
+		*slash = '\0';
+	}
+	free(path);
+	return found;
+}
+
+static void print_fact(const char *label, char *value, const char *otherwise)
+{
+	if (value || otherwise)
+		printf("  %-14s %s\n", label, value ?: otherwise);
+	free(value);
+}
+
+static void print_pmu(const struct pmu *pmu)
+{
+	puts(pmu->name);
+	print_fact("identifier", read_line(pmu->dir, "identifier"), "none");
+	print_fact("firmware node", firmware_node(pmu->device), "unknown");
+	print_fact("address", address(pmu->device), "unknown");
+	print_fact("NUMA node", read_line(pmu->device, "numa_node"), "none");
+	print_fact("PCI root port", root_port(pmu->device), NULL);
+	print_fact("owner CPU", read_line(pmu->dir, "cpumask"), "none");
+	putchar('\n');
+}
+
+static void print_metric(const struct metric *metric)
+{
+	printf("  %s", metric->name);
+	if (*metric->unit)
+		printf(" [%s]", metric->unit);
+	if (*metric->groups)
+		printf(" (%s)", metric->groups);
+	if (*metric->description)
+		printf("\n    %s", metric->description);
+	if (metric->scale == 1)
+		printf("\n    = %s\n", metric->formula);
+	else
+		printf("\n    = %.12g * (%s)\n", metric->scale, metric->formula);
+}
+
+int list(const struct catalog *catalog, const struct pmus *pmus, const struct choice *choice)
+{
+	bool *usable = must(calloc(catalog->nr_metrics + 1, sizeof(*usable)));
+	const char *unit = NULL;
+	bool any = false;
+
+	for (const struct pmu *pmu = pmus->pmu; pmu && pmu < pmus->pmu + pmus->nr; pmu++) {
+		bool known = false;
+
+		for (size_t m = 0; m < catalog->nr_metrics && pmu_chosen(pmu, choice); m++) {
+			known |= pmu_is(pmu, catalog->metrics[m].scope.unit);
+			usable[m] |= in_scope(&catalog->metrics[m].scope, pmu);
+			any |= usable[m];
+		}
+		if (known)
+			print_pmu(pmu);
+	}
+	if (!any)
+		puts("No PMU here has these metrics; try uncorestat doctor.\n");
+
+	/* With nothing to count, show all: files can then be checked on any machine. */
+	for (size_t m = 0; m < catalog->nr_metrics; m++) {
+		const struct metric *metric = &catalog->metrics[m];
+
+		if ((any && !usable[m]) || !metric_chosen(metric, choice))
+			continue;
+		if (!unit || strcmp(unit, metric->scope.unit))
+			printf("%sMetrics of %s\n", unit ? "\n" : "", metric->scope.unit);
+		unit = metric->scope.unit;
+		print_metric(metric);
+	}
+	free(usable);
+	return EXIT_SUCCESS;
+}

@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* From the groups' counts to the metrics' values. */
+#include <math.h>
+#include <time.h>
+
+#include "session.h"
+
+double monotonic(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec + now.tv_nsec / 1e9;
+}
+
+static void stamp(struct session *session)
+{
+	struct timespec now;
+	struct tm tm;
+	char date[24];
+
+	clock_gettime(CLOCK_REALTIME, &now);
+	strftime(date, sizeof(date), "%FT%T", gmtime_r(&now.tv_sec, &tm));
+	snprintf(session->time, sizeof(session->time), "%s.%03ldZ", date, now.tv_nsec / 1000000);
+}
+
+static void evaluate(struct cell *cell, double seconds, size_t nr_pmus)
+{
+	const struct metric *metric = cell->metric;
+	double value = metric->scale * expr_eval(&metric->expr, cell->counts, seconds, nr_pmus);
+
+	cell->value = cell->counted && isfinite(value) ? value : NAN;
+}
+
+/* Returns whether anything happened. */
+static bool collect(struct cell *cell, struct cell *total)
+{
+	bool busy = false;
+
+	cell->counted = cell->group ? cell->group->counted : 0;
+	if (cell->counted < total->counted)
+		total->counted = cell->counted;
+
+	for (size_t i = 0; cell->counted && i < cell->metric->expr.nr_events; i++) {
+		struct operand *operand = &cell->operands[i];
+
+		operand->raw = cell->group->counters[operand->counter].delta;
+		cell->counts[i] = operand->raw * operand->scale / cell->counted;
+		total->operands[i].raw += operand->raw;
+		total->counts[i] += cell->counts[i];
+		busy |= operand->raw != 0;
+	}
+	return busy;
+}
+
+/* The total is the formula over the summed counts, so that means are weighted. */
+static void sample_metric(const struct section *section, size_t column, double seconds)
+{
+	struct cell *total = &section->rows[section->nr_pmus].cells[column];
+	bool spoilt = false;
+
+	total->counted = 1;
+	for (size_t i = 0; i < total->metric->expr.nr_events; i++) {
+		total->operands[i].raw = 0;
+		total->counts[i] = 0;
+	}
+	for (size_t p = 0; p < section->nr_pmus; p++) {
+		struct cell *cell = &section->rows[p].cells[column];
+		bool busy = collect(cell, total);
+
+		evaluate(cell, seconds, 1);
+		/* An idle PMU's 0/0 is harmless. Counts that gave no value here give none there. */
+		spoilt |= busy && isnan(cell->value);
+	}
+	evaluate(total, seconds, section->nr_pmus);
+	if (spoilt)
+		total->value = NAN;
+}
+
+void session_sample(struct session *session)
+{
+	/* Not time_enabled, which leaves out a PMU's move to another CPU. */
+	double now = monotonic();
+
+	for (size_t i = 0; i < session->nr_groups; i++)
+		group_read(session->groups[i]);
+	stamp(session);
+	session->seconds = now - session->clock;
+	session->clock = now;
+
+	for (size_t s = 0; s < session->nr_sections; s++)
+		for (size_t m = 0; m < session->sections[s].nr_metrics; m++)
+			sample_metric(&session->sections[s], m, session->seconds);
+}

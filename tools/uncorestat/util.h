@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef UNCORESTAT_UTIL_H
+#define UNCORESTAT_UTIL_H
+
+#include <err.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
+
+/* sprintf() into a new string. */
+#define text(...) ({						\
+	char *__text;						\
+	must(asprintf(&__text, __VA_ARGS__) < 0 ? NULL : __text);	\
+})
+
+/* Lengthen an array by a zeroed element, and point to that. */
+#define append(array, nr) ({					\
+	typeof(array) *__array = &(array);			\
+	size_t *__nr = &(nr);					\
+	*__array = grow(*__array, *__nr, sizeof(**__array));	\
+	&(*__array)[(*__nr)++];					\
+})
+
+struct names {
+	const char **name;
+	size_t nr;
+};
+
+void *must(void *allocated);
+void *grow(void *array, size_t nr, size_t size);
+bool parse_u64(const char *digits, int base, uint64_t *value);
+char *read_line(const char *dir, const char *name);
+char *resolve(const char *dir, const char *name);
+bool exists(const char *dir, const char *name);
+
+#endif
