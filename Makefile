@@ -1,16 +1,42 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
 KDIR ?= /lib/modules/$(shell uname -r)/build
+PREFIX ?= /usr/local
 
 # Whatever the kernel's own configuration says about mainline's drivers.
 KBUILD = $(MAKE) -C $(KDIR) M=$(CURDIR) CONFIG_MMIO_PMU=m CONFIG_STARFIVE_STARLINK_PMU=m \
 	 CONFIG_MARVELL_PEM_PMU=m CONFIG_MMIO_PMU_KUNIT_TEST=
 
+TOOL = $(MAKE) -C tools/uncorestat $(if $(CROSS_COMPILE),CC=$(CROSS_COMPILE)gcc)
+
+RELEASE = $(shell cut -d'"' -f2 $(KDIR)/include/generated/utsrelease.h 2>/dev/null)
+CHECK_HEADERS = \
+	$(if $(RELEASE),,$(error no kernel headers in $(KDIR): install them, or set KDIR)) \
+	$(if $(shell printf '6.12\n$(RELEASE)\n' | sort -VC || echo old), \
+		$(error Linux $(RELEASE) is too old: 6.12 or later is needed))
+
+all: modules ## build the modules and uncorestat
+	+$(TOOL)
+
 modules: ## build the three modules against the kernel headers in KDIR
+	$(CHECK_HEADERS)
 	$(KBUILD) modules
 
-clean: ## remove what that built
+clean: ## remove what those built
 	$(KBUILD) clean
+	+$(TOOL) clean
+
+install: ## install the modules, through DKMS if there is one, and uncorestat
+	$(CHECK_HEADERS)
+	@scripts/install modules $(abspath $(KDIR)) $(RELEASE)
+	+$(TOOL) install
+
+uninstall: ## remove what that installed, for every kernel
+	@scripts/install remove $(PREFIX)
+	+$(TOOL) uninstall
+
+deb: ## build the Debian packages in build/deb, and run lintian
+	@tests/install/make-deb
 
 demo: ## boot both emulated machines and count on them
 	@tests/lab/demo
@@ -28,6 +54,9 @@ test-newest: ## the system and conformance tests on the newest arm64 kernel
 
 test-perf-metrics: ## build perf with our JSON, and check perf stat -M
 	@tests/run perf-metrics
+
+test-install: ## install, boot, count and remove on emulated Debian systems
+	@tests/install/run
 
 test-pcp: ## read the PMUs with PCP's perfevent agent
 	@tests/run pcp
