@@ -29,7 +29,8 @@ pack_base()
 
 	copy_programs "$root" "$dir/root" /usr/bin/{busybox,bash,perf}
 	ln -s busybox "$dir/root/usr/bin/sh"
-	(cd "$root" && find . -name stat_all_pmu.sh -exec cp --parents -t "$dir/root" {} +)
+	(cd "$root" && find . \( -name stat_all_pmu.sh -o -name "stat*uniquify*.sh" \) \
+		-exec cp --parents -t "$dir/root" {} +)
 	pack "$dir/root" >"$dir/cpio"
 	rm -r "$dir/root"
 }
