@@ -28,11 +28,11 @@ clean: ## remove what those built
 
 install: ## install the modules, through DKMS if there is one, and uncorestat
 	$(CHECK_HEADERS)
-	@scripts/install modules $(abspath $(KDIR)) $(RELEASE)
+	@tools/install/modules modules $(abspath $(KDIR)) $(RELEASE)
 	+$(TOOL) install
 
 uninstall: ## remove what that installed, for every kernel
-	@scripts/install remove $(PREFIX)
+	@tools/install/modules remove $(PREFIX)
 	+$(TOOL) uninstall
 
 deb: ## build the Debian packages in build/deb, and run lintian

@@ -3,7 +3,7 @@
 #
 # The Debian packages, cross-built for the stable release whatever the host runs.
 
-DEB_SOURCES=("${MODULE_SOURCES[@]}" debian dkms.conf scripts/install scripts/install-notice
+DEB_SOURCES=("${MODULE_SOURCES[@]}" debian dkms.conf tools/install
 	     tools/uncorestat tools/perf Documentation/admin-guide/perf/mmio-pmu-install.rst)
 
 # add_libraries DIR TOOLS ARCH PACKAGES: dpkg-shlibdeps finds them in dpkg's database.
