@@ -109,7 +109,7 @@ static void add_event(struct catalog *catalog, struct entry *entry)
 
 		if (!value)
 			continue;
-		if (!parse_u64(value, 0, &number))
+		if (!parse_u64(value, &number))
 			refuse(entry, event_keys[i].key, "is not a number");
 		/* As in perf, a PMU need not have a field that is zero. */
 		if (number) {
@@ -118,12 +118,6 @@ static void add_event(struct catalog *catalog, struct entry *entry)
 		}
 		free(value);
 	}
-}
-
-static bool same_metric(const struct metric *a, const struct metric *b)
-{
-	return !strcmp(a->name, b->name) && !strcmp(a->scope.unit, b->scope.unit) &&
-	       !strcmp(a->scope.compat ?: "", b->scope.compat ?: "");
 }
 
 static void add_metric(struct catalog *catalog, struct entry *entry)
@@ -147,14 +141,7 @@ static void add_metric(struct catalog *catalog, struct entry *entry)
 	if (!isnormal(metric.scale) || *unit == ',')
 		refuse(entry, "ScaleUnit", "must be a factor and a unit, such as 0.001kB");
 
-	/* Not an error, because the kernel's own files have such twins. */
-	for (size_t i = 0; i < catalog->nr_metrics; i++) {
-		if (same_metric(&catalog->metrics[i], &metric)) {
-			warnx("%s: %s: MetricName: defined twice; keeping the first",
-			      entry->file, entry->name);
-			return;
-		}
-	}
+	metric.file = must(strdup(entry->file));
 	*append(catalog->metrics, catalog->nr_metrics) = metric;
 }
 
@@ -226,7 +213,7 @@ static bool is_wanted(const FTSENT *file)
 
 struct catalog catalog_load(const char *dir)
 {
-	char *roots[] = { (char *)dir, NULL };
+	char * const roots[] = { (char *)dir, NULL };
 	FTS *walk = fts_open(roots, FTS_LOGICAL, by_name);
 	struct catalog catalog = {};
 	size_t nr_entries = 0;

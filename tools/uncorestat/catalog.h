@@ -23,6 +23,7 @@ struct event {
 struct metric {
 	struct scope scope;
 	const char *name;
+	const char *file;
 	const char *groups;
 	const char *description;
 	const char *formula;

@@ -86,6 +86,23 @@ static struct section *section_for(struct session *session, const char *unit)
 	return section;
 }
 
+/* The output tells metrics apart by name. No error: the kernel's own files have twins. */
+static bool is_twin(const struct session *session, const struct metric *metric)
+{
+	for (size_t s = 0; s < session->nr_sections; s++) {
+		for (size_t m = 0; m < session->sections[s].nr_metrics; m++) {
+			const struct metric *first = session->sections[s].metrics[m];
+
+			if (strcmp(first->name, metric->name))
+				continue;
+			warnx("%s: %s: defined twice; keeping the first, from %s", metric->file,
+			      metric->name, first->file);
+			return true;
+		}
+	}
+	return false;
+}
+
 static void keep_summary(struct section *section)
 {
 	size_t kept = 0;
@@ -124,7 +141,7 @@ void session_choose(struct session *session, const struct catalog *catalog,
 		for (size_t p = 0; p < pmus->nr && !present; p++)
 			present = pmu_chosen(&pmus->pmu[p], choice) &&
 				  in_scope(&metric->scope, &pmus->pmu[p]);
-		if (!present || !metric_chosen(metric, choice))
+		if (!present || !metric_chosen(metric, choice) || is_twin(session, metric))
 			continue;
 		section = section_for(session, metric->scope.unit);
 		*append(section->metrics, section->nr_metrics) = metric;

@@ -104,10 +104,10 @@ static void explain_driver(const struct block *block, const char *device)
 	if (exists(device, "driver")) {
 		cause = "mainline's driver, or another without an identifier, holds the device";
 		if (exists(device, "driver/module/initstate"))
-			cure = text("Install mmio-pmu's modules, then: rmmod %s; modprobe %s",
+			cure = text("Install mmio-pmu, then: rmmod %s; modprobe %s",
 				    block->module, block->module);
 		else
-			cure = text("It is built in. Install mmio-pmu's modules and boot with initcall_blacklist=%s",
+			cure = text("Install mmio-pmu and boot with initcall_blacklist=%s",
 				    block->mainline_init);
 	} else {
 		char *module = text("/sys/module/%s", block->module);
@@ -115,7 +115,7 @@ static void explain_driver(const struct block *block, const char *device)
 		if (exists(module, "initstate"))
 			cure = text("%s is loaded but did not take it. See dmesg.", block->module);
 		else
-			cure = text("Install mmio-pmu's modules, then: modprobe %s", block->module);
+			cure = text("Install mmio-pmu, then: modprobe %s", block->module);
 		free(module);
 	}
 	fault(basename(device), cause, cure);

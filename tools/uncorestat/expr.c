@@ -225,9 +225,11 @@ void expr_free(struct expr *expr)
 
 static double apply(int code, double a, double b)
 {
-	/* Comparisons would turn an unknown into a number. */
+	/* A comparison or a division would turn these into a number again. */
 	if (isnan(a) || isnan(b))
 		return NAN;
+	if (isinf(a) || isinf(b))
+		return INFINITY;
 
 	switch (code) {
 	case '+':
@@ -237,7 +239,7 @@ static double apply(int code, double a, double b)
 	case '*':
 		return a * b;
 	case '/':
-		return b ? a / b : NAN;
+		return b ? a / b : INFINITY;
 	case '<':
 		return a < b;
 	case '>':
@@ -270,8 +272,8 @@ double expr_eval(const struct expr *expr, const double *counts, double seconds, 
 			break;
 		case SELECT:
 			top -= 2;
-			if (isnan(top[0]))
-				top[-1] = NAN;
+			if (!isfinite(top[0]))
+				top[-1] = top[0];
 			else if (!top[0])
 				top[-1] = top[1];
 			break;
@@ -280,5 +282,5 @@ double expr_eval(const struct expr *expr, const double *counts, double seconds, 
 			top[-1] = apply(op->code, top[-1], top[0]);
 		}
 	}
-	return isfinite(top[-1]) ? top[-1] : NAN;
+	return top[-1];
 }

@@ -18,7 +18,10 @@ struct expr {
 char *expr_parse(struct expr *expr, const char *formula);
 void expr_free(struct expr *expr);
 
-/* @counts has a sum over @nr_pmus for each event. Returns a finite number or NaN. */
+/*
+ * @counts has a sum over @nr_pmus for each event. Returns NaN where the formula says
+ * so, and an infinity for a division by zero (0/0 too) or an overflow.
+ */
 double expr_eval(const struct expr *expr, const double *counts, double seconds, size_t nr_pmus);
 
 #endif

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* uncorestat list: where each PMU is, and what can be shown for it. */
+#include <glob.h>
+
 #include "commands.h"
 
 #define DEVICE_TREE "/sys/firmware/devicetree/base"
 
-static char *firmware_node(const char *device)
+static char *firmware_path(const char *device)
 {
 	char *path = resolve(device, "of_node"), *node;
 
@@ -33,6 +35,22 @@ static char *address(const char *device)
 	}
 	fclose(iomem);
 	return found;
+}
+
+/* ACPI sets a platform device's node too late for sysfs to show it. */
+static char *numa_home(const struct pmu *pmu)
+{
+	char *node = read_line(pmu->device, "numa_node"), *pattern;
+	glob_t links = {};
+
+	if (node)
+		return node;
+	pattern = text("/sys/devices/system/cpu/cpu%s/node[0-9]*", pmu->cpumask);
+	if (!glob(pattern, 0, NULL, &links))
+		node = text("%s (the owner CPU's)", basename(links.gl_pathv[0]) + strlen("node"));
+	globfree(&links);
+	free(pattern);
+	return node;
 }
 
 /* Known only if firmware has put the device below a PCI bridge. */
@@ -66,9 +84,9 @@ static void print_pmu(const struct pmu *pmu)
 {
 	puts(pmu->name);
 	print_fact("identifier", read_line(pmu->dir, "identifier"), "none");
-	print_fact("firmware node", firmware_node(pmu->device), "unknown");
+	print_fact("firmware node", firmware_path(pmu->device), "unknown");
 	print_fact("address", address(pmu->device), "unknown");
-	print_fact("NUMA node", read_line(pmu->device, "numa_node"), "none");
+	print_fact("NUMA node", numa_home(pmu), "unknown");
 	print_fact("PCI root port", root_port(pmu->device), NULL);
 	print_fact("owner CPU", read_line(pmu->dir, "cpumask"), "none");
 	putchar('\n');

@@ -55,12 +55,11 @@ static const char *metrics_dir = METRICS_DIR;
 static struct schedule schedule;
 static struct choice choice;
 
-static uint64_t number(const char *option, uint64_t min, uint64_t max)
+static uint64_t bounded(const char *option, uint64_t min, uint64_t max)
 {
 	uint64_t value;
 
-	if (!parse_u64(optarg, strncasecmp(optarg, "0x", 2) ? 10 : 16, &value) ||
-	    value < min || value > max)
+	if (!parse_u64(optarg, &value) || value < min || value > max)
 		errx(EXIT_USAGE, "%s takes a whole number from %ju to %ju, not \"%s\"",
 		     option, min, max, optarg);
 	return value;
@@ -97,10 +96,10 @@ static void parse_options(int argc, char **argv)
 	while ((option = getopt_long(argc, argv, "+hI:M:n:o:p:", long_options, NULL)) != -1) {
 		switch (option) {
 		case 'I':
-			schedule.interval = number("-I", MIN_INTERVAL_MS, MAX_INTERVAL_MS) / 1e3;
+			schedule.interval = bounded("-I", MIN_INTERVAL_MS, MAX_INTERVAL_MS) / 1e3;
 			break;
 		case 'n':
-			schedule.count = number("-n", 1, UINT32_MAX);
+			schedule.count = bounded("-n", 1, UINT32_MAX);
 			break;
 		case 'M':
 			add_names(&choice.metrics);
@@ -109,7 +108,7 @@ static void parse_options(int argc, char **argv)
 			add_names(&choice.pmus);
 			break;
 		case OPT_PARTID:
-			session.partid = number("--partid", 0, MAX_PARTID);
+			session.partid = bounded("--partid", 0, MAX_PARTID);
 			break;
 		case OPT_METRICS:
 			metrics_dir = optarg;

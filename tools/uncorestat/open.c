@@ -107,7 +107,7 @@ static void open_row(struct session *session, const struct catalog *catalog,
 	struct opener o = { .session = session, .catalog = catalog, .pmu = row->pmu };
 	uint64_t cpu;
 
-	if (!parse_u64(o.pmu->cpumask, 10, &cpu)) {
+	if (!parse_u64(o.pmu->cpumask, &cpu)) {
 		warnx("%s: cpumask \"%s\" is not a single CPU", o.pmu->name, o.pmu->cpumask);
 		return;
 	}

@@ -96,7 +96,7 @@ static char *encode_term(const struct pmu *pmu, char *term, struct config *confi
 	char *path, *format, *error = NULL;
 	uint64_t value = 1;
 
-	if (term && !parse_u64(term, strncasecmp(term, "0x", 2) ? 10 : 16, &value))
+	if (term && !parse_u64(term, &value))
 		return text("%s=%s is not a number", name, term);
 
 	for (size_t word = 0; word < ARRAY_SIZE(config_words); word++) {

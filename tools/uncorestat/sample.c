@@ -24,19 +24,18 @@ static void stamp(struct session *session)
 	snprintf(session->time, sizeof(session->time), "%s.%03ldZ", date, now.tv_nsec / 1000000);
 }
 
-static void evaluate(struct cell *cell, double seconds, size_t nr_pmus)
+/* Returns false if the formula itself says that the counts are not to be trusted. */
+static bool evaluate(struct cell *cell, double seconds, size_t nr_pmus)
 {
 	const struct metric *metric = cell->metric;
 	double value = metric->scale * expr_eval(&metric->expr, cell->counts, seconds, nr_pmus);
 
 	cell->value = cell->counted && isfinite(value) ? value : NAN;
+	return !isnan(value);
 }
 
-/* Returns whether anything happened. */
-static bool collect(struct cell *cell, struct cell *total)
+static void collect(struct cell *cell, struct cell *total)
 {
-	bool busy = false;
-
 	cell->counted = cell->group ? cell->group->counted : 0;
 	if (cell->counted < total->counted)
 		total->counted = cell->counted;
@@ -48,16 +47,14 @@ static bool collect(struct cell *cell, struct cell *total)
 		cell->counts[i] = operand->raw * operand->scale / cell->counted;
 		total->operands[i].raw += operand->raw;
 		total->counts[i] += cell->counts[i];
-		busy |= operand->raw != 0;
 	}
-	return busy;
 }
 
 /* The total is the formula over the summed counts, so that means are weighted. */
 static void sample_metric(const struct section *section, size_t column, double seconds)
 {
 	struct cell *total = &section->rows[section->nr_pmus].cells[column];
-	bool spoilt = false;
+	bool trusted = true;
 
 	total->counted = 1;
 	for (size_t i = 0; i < total->metric->expr.nr_events; i++) {
@@ -66,14 +63,12 @@ static void sample_metric(const struct section *section, size_t column, double s
 	}
 	for (size_t p = 0; p < section->nr_pmus; p++) {
 		struct cell *cell = &section->rows[p].cells[column];
-		bool busy = collect(cell, total);
 
-		evaluate(cell, seconds, 1);
-		/* An idle PMU's 0/0 is harmless. Counts that gave no value here give none there. */
-		spoilt |= busy && isnan(cell->value);
+		collect(cell, total);
+		trusted &= evaluate(cell, seconds, 1);
 	}
 	evaluate(total, seconds, section->nr_pmus);
-	if (spoilt)
+	if (!trusted)
 		total->value = NAN;
 }
 

@@ -97,8 +97,8 @@ static void print_section(struct table *t, int page_width)
 
 	t->prefix = shared_prefix(section);
 	t->label_width = MAX(strlen(section->unit), strlen(t->when));
-	for (size_t i = 0; i < section->nr_pmus; i++)
-		t->label_width = MAX(t->label_width, (int)strlen(label(section, &section->rows[i])));
+	for (const struct row *row = section->rows; row->pmu; row++)
+		t->label_width = MAX(t->label_width, (int)strlen(label(section, row)));
 
 	for (size_t first = 0, end; first < section->nr_metrics; first = end) {
 		int width = t->label_width + column_width(t, first);

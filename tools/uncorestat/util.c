@@ -22,12 +22,13 @@ void *grow(void *array, size_t nr, size_t size)
 	return array;
 }
 
-bool parse_u64(const char *digits, int base, uint64_t *value)
+/* Decimal or 0x. A leading zero does not mean octal. */
+bool parse_u64(const char *digits, uint64_t *value)
 {
 	char *end;
 
 	errno = 0;
-	*value = strtoull(digits, &end, base);
+	*value = strtoull(digits, &end, strncasecmp(digits, "0x", 2) ? 10 : 16);
 	return isdigit((unsigned char)*digits) && !*end && !errno;
 }
 

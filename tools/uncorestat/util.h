@@ -32,7 +32,7 @@ struct names {
 
 void *must(void *allocated);
 void *grow(void *array, size_t nr, size_t size);
-bool parse_u64(const char *digits, int base, uint64_t *value);
+bool parse_u64(const char *digits, uint64_t *value);
 char *read_line(const char *dir, const char *name);
 char *resolve(const char *dir, const char *name);
 bool exists(const char *dir, const char *name);
