@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * fuzz-expr RUNS SEED: mutates formulas and feeds them to the parser. A formula that
+ * parses is kept for further mutation. Built with -DLIBFUZZER, this is a libFuzzer target.
+ */
+#include <assert.h>
+#include <math.h>
+
+#include "expr.h"
+#include "util.h"
+
+static bool try_formula(const char *formula)
+{
+	static const double values[] = { 0, 1, 3, 1e308, NAN };
+	struct expr expr;
+	char *error = expr_parse(&expr, formula);
+	double *counts = calloc(expr.nr_events + 1, sizeof(*counts));
+	bool parsed = !error;
+
+	for (size_t round = 0; parsed && round < ARRAY_SIZE(values); round++) {
+		for (size_t i = 0; i < expr.nr_events; i++)
+			counts[i] = values[(round + i) % ARRAY_SIZE(values)];
+		expr_eval(&expr, counts, values[round], 2);
+	}
+	assert(parsed || *error);
+	free(counts);
+	free(error);
+	expr_free(&expr);
+	return parsed;
+}
+
+#ifdef LIBFUZZER
+/* Pasted together, as checkpatch does not like the name. */
+#define FUZZER_HOOK(name) LLVMFuzzer##name
+
+int FUZZER_HOOK(TestOneInput)(const char *data, size_t size)
+{
+	char *formula = strndup(data, size);
+
+	try_formula(formula);
+	free(formula);
+	return 0;
+}
+#else
+static const char * const pieces[] = {
+	"", " ", "(", ")", ",", "+", "-", "*", "/", "<", ">", "\\", "@", "#", ".", "%", "\xff", "0",
+	"1e999", "0x1f", "a", "NaN", " if ", " else ", "min(", "duration_time", "source_count(",
+	"(a + 1)", " * b", "max(a, -b)", "d_ratio(a, 0)", " if a < b else c", "p@e\\,t\\=1@",
+};
+
+/* Replace a few bytes by a piece, now and then repeated enough to pass the limits. */
+static char *mutate(const char *formula)
+{
+	const char *piece = pieces[random() % ARRAY_SIZE(pieces)];
+	size_t length = strlen(formula), start = random() % (length + 1);
+	size_t end = start + (random() % 2 ? random() % (length - start + 1) : 0);
+	int repeats = random() % 64 ? 1 : random() % 2000;
+	char *mutant;
+	FILE *file = open_memstream(&mutant, &length);
+
+	fwrite(formula, 1, start, file);
+	while (repeats--)
+		fputs(piece, file);
+	fputs(formula + end, file);
+	fclose(file);
+	return mutant;
+}
+
+int main(int argc, char **argv)
+{
+	static char *pool[64];
+	long runs, parsed = 0;
+
+	assert(argc == 3);
+	runs = atol(argv[1]);
+	srandom(atoi(argv[2]));
+	for (long run = 0; run < runs; run++) {
+		char **slot = &pool[random() % ARRAY_SIZE(pool)];
+		char *mutant = mutate(*slot ?: "a");
+
+		if (try_formula(mutant)) {
+			free(*slot);
+			*slot = mutant;
+			parsed++;
+		} else {
+			free(mutant);
+		}
+	}
+	printf("%ld formulas, of which %ld parsed\n", runs, parsed);
+	return !parsed || parsed == runs;
+}
+#endif

@@ -1,0 +1,151 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Groups, totals and the four formats."""
+
+import csv
+import os
+import re
+import subprocess
+
+from harness import Case, metric
+
+AWKWARD = '=HYPERLINK("a,b")\\\n{x}'
+
+
+class Counting(Case):
+    def test_a_ratio_stays_in_one_group_when_the_pmu_needs_several(self):
+        self.pmu('toy', {'a': 12, 'b': 3, 'c': 2, 'd': 1}, largest=3)
+        self.define(metric('ab', 'a / b'), metric('cd', 'c / d'), metric('ad', 'a / d'),
+                    metric('four', 'a + b + c + d'))
+        cells = self.sample()['toy']
+        self.assertEqual([cell['value'] for cell in cells.values()], [4, 2, 12, None])
+        self.assertEqual(cells['ad']['counts'], {'a': 24, 'd': 2})
+
+    def test_a_total_is_weighted_and_a_pmus_division_by_zero_does_not_spoil_it(self):
+        self.pmu('toy_0', {'a': 90, 'b': 9})
+        self.pmu('toy_1', {'a': 110, 'b': 1})
+        self.pmu('toy_2', {'a': 0, 'b': 0})
+        self.pmu('toy_3', {'a': 10, 'b': 0})
+        self.define(metric('mean', 'a / b'), metric('each', 'b / source_count(b) * 4'))
+        self.assertEqual(self.values(), {'mean': 21, 'each': 10})
+        self.assertEqual(self.values(pmu='toy_2'), {'mean': None, 'each': 0})
+
+    def test_a_total_with_a_part_missing_is_null(self):
+        self.pmu('toy_0', {'a': 90, 'b': 9})
+        self.pmu('toy_1', {'a': 0, 'b': 1})
+        self.pmu('toy_2', {'a': 0, 'b': 0}, percent=0)
+        self.pmu('toy_3', {'a': 1, 'b': 1}, files={'cpumask': '0,8'})
+        self.define(metric('gated', 'a / b if a else NaN'), metric('sum', 'b'))
+        self.assertEqual(self.values('-p', '0,1'), {'gated': None, 'sum': 10})
+        self.assertEqual(self.values('-p', '0,3'), {'gated': None, 'sum': None})
+        cells = self.sample('-p', '0,2')
+        never = {'value': None, 'unit': '', 'counted': 0, 'counts': {'b': None}}
+        self.assertEqual([cells['toy_2']['sum'], cells['total']['sum']], [never, never])
+
+    def test_metrics_and_pmus_are_chosen_by_name_group_or_pattern(self):
+        self.pmu('toy_a0', {'a': 1})
+        self.pmu('toy_10f', {'a': 1})
+        self.define(metric('t_x', 'a', MetricGroup='one;two'), metric('t_y', 'a'),
+                    metric('u_z', 'a', MetricGroup='twofold'))
+        for names, chosen in {'TWO': ['t_x'], 'y, u_z': ['t_y', 'u_z'],
+                              't_*': ['t_x', 't_y']}.items():
+            self.assertEqual(list(self.values('-M', names)), chosen)
+        self.assertEqual(list(self.sample('-p', 'toy')), ['toy_a0', 'toy_10f', 'total'])
+        self.assertEqual(list(self.sample('-p', '10f')), ['toy_10f', 'total'])
+        self.refused('no metric or group "w"', '-M', 'x,w')
+        self.refused('no PMU "b0"', '-p', 'a0,b0')
+
+
+class Formats(Case):
+    def setUp(self):
+        super().setUp()
+        self.pmu('toy_0', {'a': 1000, 'b': 0})
+        self.pmu('toy_1', {'a': 1000, 'b': 4}, percent=25)
+        self.define(metric('t_bytes', 'a', '0.001kB'), metric('t_mean', 'a / b', '1ns'),
+                    metric('t_tiny', 'b', '1e-9G'))
+
+    def test_the_table_marks_what_is_unknown_or_multiplexed(self):
+        table = re.sub(r'\d\d:\d\d:\d\d [\d.]+s', 'hh:mm:ss 0.00s', self.tool('true').stdout)
+        self.assertEqual(table.splitlines(), [
+            'toy               bytes     mean     tiny',
+            'hh:mm:ss 0.00s       kB       ns        G',
+            '0                  1.00      n/a        0',
+            '1                 ~4.00   ~250.0 ~1.6e-08',
+            'total             ~5.00   ~312.5 ~1.6e-08',
+            '',
+            '~ multiplexed: estimated from a part of the interval',
+            ''])
+
+    def test_the_table_shows_the_summary_and_wraps_the_rest_at_80_columns(self):
+        self.define(metric('main', 'a', MetricGroup='Summary'),
+                    *(metric(f'other{i}', 'a') for i in range(20)))
+        self.assertNotIn('other', self.tool('true').stdout)
+        table = self.tool('-M', '*', 'true').stdout
+        self.assertEqual(table.count('other'), 20)
+        self.assertLessEqual(max(map(len, table.splitlines())), 80)
+
+    def test_csv_has_one_header_and_a_line_for_each_value(self):
+        lines = self.tool('--csv', '-I', '10', '-n', '2', '-M', 'bytes,mean').stdout.splitlines()
+        self.assertEqual(lines[0], 'time,seconds,pmu,partid,metric,value,unit,counted')
+        self.assertRegex(lines[1], r'^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z,\d+\.\d{9},')
+        self.assertEqual([line.split(',', 2)[2] for line in lines[1:]], 2 * [
+            'toy_0,,t_bytes,1,kB,1', 'toy_0,,t_mean,n/a,ns,1',
+            'toy_1,,t_bytes,4,kB,0.25', 'toy_1,,t_mean,250,ns,0.25',
+            'total,,t_bytes,5,kB,0.25', 'total,,t_mean,312.5,ns,0.25'])
+
+    def test_json_has_the_raw_counts(self):
+        self.assertEqual(self.sample()['toy_1']['t_mean'],
+                         {'value': 250, 'unit': 'ns', 'counted': 0.25,
+                          'counts': {'a': 1000, 'b': 4}})
+
+    def prometheus(self, *args):
+        path = self.dir / 'u.prom'
+        self.assertEqual(self.tool('--prometheus', path, *args, 'true', umask=0o77).stdout, '')
+        check = subprocess.run(['promtool', 'check', 'metrics'], input=path.read_text(),
+                               text=True, capture_output=True)
+        self.assertEqual((check.returncode, check.stderr), (0, ''))
+        return [line for line in path.read_text().splitlines() if line[0] != '#']
+
+    def test_promtool_accepts_the_prometheus_file(self):
+        self.assertEqual(self.prometheus('-M', 'mean'), [
+            'uncorestat_value{pmu="toy_1",metric="t_mean",unit="ns"} 250',
+            'uncorestat_counted_ratio{pmu="toy_0",metric="t_mean",unit="ns"} 1',
+            'uncorestat_counted_ratio{pmu="toy_1",metric="t_mean",unit="ns"} 0.25'])
+
+    def test_the_prometheus_file_is_replaced_whole_and_readable_by_all(self):
+        path = self.dir / 'u.prom'
+        path.write_text('old')
+        with open(path) as reader:
+            self.prometheus()
+            self.assertEqual(reader.read(), 'old')
+        self.assertEqual(path.stat().st_mode & 0o777, 0o644)
+        self.assertEqual(sorted(os.listdir(self.dir)), ['m.json', 'u.prom'])
+
+    def test_a_bad_prometheus_path_is_refused_before_the_command_runs(self):
+        os.mkfifo(self.dir / 'pipe')
+        self.refused('not a regular file', '--prometheus', self.dir / 'pipe', 'echo', 'ran')
+        self.refused('No such file', '--prometheus', self.dir / 'no/u.prom', 'echo', 'ran')
+
+    def test_text_from_a_file_stays_text_in_every_format(self):
+        self.define(metric(AWKWARD, '-a', '1@SUM(A1)'))
+        row = next(csv.DictReader(self.tool('--csv', 'true').stdout.splitlines()))
+        self.assertEqual((row['metric'], row['value'], row['unit']),
+                         ('\'=HYPERLINK("a,b")\\ {x}', '-1000', "'@SUM(A1)"))
+        self.assertEqual(list(self.values()), ['=HYPERLINK("a,b")\\ {x}'])
+        self.assertIn(r'metric="=HYPERLINK(\"a,b\")\\ {x}"', self.prometheus()[0])
+
+    def test_a_name_that_two_files_define_for_one_pmu_appears_once(self):
+        self.pmu('toy_2', {'a': 7}, files={'identifier': 'v1'})
+        self.define(metric('m', 'a', Compat='v.'), metric('m', 'a * 2', Compat='v1'))
+        self.assertEqual(self.prometheus('-p', '2'), [
+            'uncorestat_value{pmu="toy_2",metric="m",unit=""} 7',
+            'uncorestat_counted_ratio{pmu="toy_2",metric="m",unit=""} 1'])
+
+    def test_sampling_keeps_no_memory(self):
+        def allocated(*args):
+            options = {'ASAN_OPTIONS': 'detect_leaks=0:atexit=1'}
+            report = self.tool('-I', '10', *args, env=os.environ | options).stderr
+            calls = dict(re.findall(r'M (malloced|freed) .*by (\d+) calls', report))
+            return int(calls['malloced']) - int(calls['freed'])
+
+        for form in [], ['--csv'], ['--json'], ['--prometheus', self.dir / 'u.prom']:
+            self.assertEqual(allocated('-n', '2', *form), allocated('-n', '12', *form), form)
