@@ -107,5 +107,6 @@ class Tap(unittest.TestResult):
 if __name__ == '__main__':
     # The tool leaves its tables to exit(). A sanitizer's report must not look like a refusal.
     os.environ.update(ASAN_OPTIONS='detect_leaks=0:exitcode=99', UBSAN_OPTIONS='exitcode=99')
-    result = unittest.defaultTestLoader.discover(HERE).run(Tap())
+    loader, names = unittest.defaultTestLoader, sys.argv[1:]
+    result = (loader.loadTestsFromNames(names) if names else loader.discover(HERE)).run(Tap())
     sys.exit(not (result.testsRun and result.wasSuccessful()))

@@ -61,13 +61,13 @@ class Formats(Case):
         self.pmu('toy_0', {'a': 1000, 'b': 0})
         self.pmu('toy_1', {'a': 1000, 'b': 4}, percent=25)
         self.define(metric('t_bytes', 'a', '0.001kB'), metric('t_mean', 'a / b', '1ns'),
-                    metric('t_tiny', 'b', '1e-9G'))
+                    metric('t_tiny', 'b', '1e-9µs'))
 
     def test_the_table_marks_what_is_unknown_or_multiplexed(self):
         table = re.sub(r'\d\d:\d\d:\d\d [\d.]+s', 'hh:mm:ss 0.00s', self.tool('true').stdout)
         self.assertEqual(table.splitlines(), [
             'toy               bytes     mean     tiny',
-            'hh:mm:ss 0.00s       kB       ns        G',
+            'hh:mm:ss 0.00s       kB       ns       µs',
             '0                  1.00      n/a        0',
             '1                 ~4.00   ~250.0 ~1.6e-08',
             'total             ~5.00   ~312.5 ~1.6e-08',

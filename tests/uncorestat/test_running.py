@@ -71,7 +71,13 @@ class Running(Case):
             'list --json': 'list does not take', 'doctor now': 'doctor does not take',
         }.items():
             self.refused(message, *args.split(), status=2)
+
+    def test_a_partition_that_cannot_be_counted_is_refused_once(self):
         self.refused('toy: cannot count by partition', '--partid', '1')
+        self.pmu('toy_1', {'a': 1}, files={'format/partid': 'config1:0-7',
+                                           'format/partid_en': 'config1:8'})
+        self.assertEqual(self.tool('-p', '1', '--partid', '256', status=1).stderr,
+                         'uncorestat: toy_1: partid=256 does not fit its field\n')
 
     def test_help_and_the_man_page_have_every_option(self):
         options = set(re.findall(r'{ "(\w+)", \w+_argument', (SOURCE / 'main.c').read_text()))
@@ -113,6 +119,12 @@ class Doctor(Case):
     def test_doctor_finds_no_fault_in_a_cpu_without_a_pmu(self):
         self.assertIn('note  CPU PMU: not checked', self.tool('doctor', '-I', '10').stdout)
 
+    def test_doctor_says_how_to_replace_mainlines_module(self):
+        (SYS / 'devices/platform/1.pmu/starfive_starlink_pmu/identifier').unlink()
+        write(SYS / 'devices/platform/1.pmu/driver/module/initstate', 'live')
+        self.assertIn('then: rmmod starfive_starlink_pmu; modprobe',
+                      self.tool('doctor', status=1).stdout)
+
 
 class Manual(Case):
     @staticmethod
@@ -142,7 +154,7 @@ class Manual(Case):
         self.assertEqual(set(re.findall(r'\w+', code)) & set(ours), set())
 
 
-class Install(Case):
+class Build(Case):
     def test_install_follows_prefix_and_uninstall_leaves_only_the_users_files(self):
         root, jansson = self.dir / 'root', os.environ['JANSSON']
 
@@ -167,3 +179,11 @@ class Install(Case):
         write(root / 'opt/share/uncorestat/mine.json', '[]')
         make('uninstall', 'clean', 'PREFIX=/opt')
         self.assertEqual(files(self.dir), ['root/opt/share/uncorestat/mine.json'])
+
+    def test_sparse_finds_nothing(self):
+        # Its own headers lack the multiarch directory.
+        triplet = subprocess.check_output(['gcc', '-print-multiarch'], text=True).strip()
+        done = subprocess.run(['sparse', '-Wsparse-error', '-D_GNU_SOURCE', '-DMETRICS_DIR=""',
+                               f'-I{os.environ["JANSSON"]}/include', '-multiarch-dir', triplet,
+                               *SOURCE.glob('*.c')], capture_output=True, text=True)
+        self.assertEqual((done.returncode, done.stderr), (0, ''))

@@ -80,9 +80,12 @@ static void take_scope(struct entry *entry, struct scope *scope)
 	if (!scope->compat)
 		return;
 
-	/* regcomp() copies what is repeated, so its memory can grow exponentially. */
-	for (const char *c = scope->compat; *c; c++)
+	/* Repeats can cost regcomp() exponential memory, and back references regexec() time. */
+	for (const char *c = scope->compat; *c; c++) {
 		repeats += *c == '+' || *c == '*';
+		if (*c == '\\' && isdigit((unsigned char)c[1]))
+			refuse(entry, "Compat", "may have no back references");
+	}
 	if (strlen(scope->compat) > MAX_COMPAT || repeats > MAX_REPEATS ||
 	    strchr(scope->compat, '{'))
 		refuse(entry, "Compat",
@@ -175,8 +178,9 @@ static json_t *parse_file(const char *path)
 		err(EXIT_FAILURE, "%s", path);
 	root = json_loadf(file, JSON_REJECT_DUPLICATES, &error);
 	if (!root)
-		errx(EXIT_FAILURE, "%s:%d:%d: not JSON in UTF-8: %s", path, error.line,
-		     error.column, error.text);
+		errx(EXIT_FAILURE,
+		     "%s:%d:%d: %s (expected JSON in UTF-8, without comments or trailing commas)",
+		     path, error.line, error.column, error.text);
 	if (!json_is_array(root))
 		errx(EXIT_FAILURE, "%s: expected an array of events and metrics", path);
 	fclose(file);

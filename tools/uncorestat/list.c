@@ -107,9 +107,26 @@ static void print_metric(const struct metric *metric)
 		printf("\n    = %.12g * (%s)\n", metric->scale, metric->formula);
 }
 
+/* Loading checks only the syntax: which events exist depends on the PMU. */
+static void print_problems(const struct catalog *catalog, const struct metric *metric,
+			   const struct pmu *pmu)
+{
+	for (size_t i = 0; i < metric->expr.nr_events; i++) {
+		struct config config;
+		double scale;
+		char *problem;
+
+		problem = catalog_encode(catalog, pmu, metric->expr.events[i], &config, &scale);
+		if (problem)
+			printf("    cannot be counted: %s\n", problem);
+		free(problem);
+	}
+}
+
 int list(const struct catalog *catalog, const struct pmus *pmus, const struct choice *choice)
 {
-	bool *usable = must(calloc(catalog->nr_metrics + 1, sizeof(*usable)));
+	/* For each metric, a PMU that it applies to. */
+	const struct pmu **home = must(calloc(catalog->nr_metrics + 1, sizeof(*home)));
 	const char *unit = NULL;
 	bool any = false;
 
@@ -118,8 +135,10 @@ int list(const struct catalog *catalog, const struct pmus *pmus, const struct ch
 
 		for (size_t m = 0; m < catalog->nr_metrics && pmu_chosen(pmu, choice); m++) {
 			known |= pmu_is(pmu, catalog->metrics[m].scope.unit);
-			usable[m] |= in_scope(&catalog->metrics[m].scope, pmu);
-			any |= usable[m];
+			if (in_scope(&catalog->metrics[m].scope, pmu)) {
+				home[m] = pmu;
+				any = true;
+			}
 		}
 		if (known)
 			print_pmu(pmu);
@@ -131,13 +150,15 @@ int list(const struct catalog *catalog, const struct pmus *pmus, const struct ch
 	for (size_t m = 0; m < catalog->nr_metrics; m++) {
 		const struct metric *metric = &catalog->metrics[m];
 
-		if ((any && !usable[m]) || !metric_chosen(metric, choice))
+		if ((any && !home[m]) || !metric_chosen(metric, choice))
 			continue;
 		if (!unit || strcmp(unit, metric->scope.unit))
 			printf("%sMetrics of %s\n", unit ? "\n" : "", metric->scope.unit);
 		unit = metric->scope.unit;
 		print_metric(metric);
+		if (home[m])
+			print_problems(catalog, metric, home[m]);
 	}
-	free(usable);
+	free(home);
 	return EXIT_SUCCESS;
 }

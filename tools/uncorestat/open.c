@@ -20,7 +20,7 @@ static char *encode(const struct opener *o, struct cell *cell, struct config *co
 	char *error = NULL;
 
 	if (!in_scope(&cell->metric->scope, o->pmu))
-		return text("the PMU's identifier does not match");
+		return text("Compat does not match the identifier");
 	for (size_t i = 0; i < expr->nr_events && !error; i++) {
 		error = catalog_encode(o->catalog, o->pmu, expr->events[i], &configs[i],
 				       &cell->operands[i].scale);
@@ -94,11 +94,28 @@ static void open_cell(struct opener *o, struct cell *cell)
 	int ret = problem ? 0 : place(o, cell, configs);
 
 	if (problem)
-		warnx("%s: %s: %s", o->pmu->name, cell->metric->name, problem);
+		warnx("%s: %s: %s on %s", cell->metric->file, cell->metric->name, problem,
+		      o->pmu->name);
 	if (ret)
 		report(o, cell, ret);
 	free(problem);
 	free(configs);
+}
+
+static bool set_filter(struct opener *o, int partid)
+{
+	struct config config = {};
+	char *problem;
+
+	if (!exists(o->pmu->dir, "format/partid")) {
+		warnx("%s: cannot count by partition", o->pmu->name);
+		return false;
+	}
+	snprintf(o->filter, sizeof(o->filter), "partid_en=1,partid=%d", partid);
+	problem = pmu_encode(o->pmu, o->filter, &config);
+	if (problem)
+		errx(EXIT_FAILURE, "%s: %s", o->pmu->name, problem);
+	return true;
 }
 
 static void open_row(struct session *session, const struct catalog *catalog,
@@ -112,13 +129,8 @@ static void open_row(struct session *session, const struct catalog *catalog,
 		return;
 	}
 	o.cpu = cpu;
-	if (session->partid != NO_PARTID) {
-		if (!exists(o.pmu->dir, "format/partid")) {
-			warnx("%s: cannot count by partition", o.pmu->name);
-			return;
-		}
-		snprintf(o.filter, sizeof(o.filter), "partid_en=1,partid=%d", session->partid);
-	}
+	if (session->partid != NO_PARTID && !set_filter(&o, session->partid))
+		return;
 	for (size_t i = 0; i < nr_cells; i++)
 		open_cell(&o, &row->cells[i]);
 }

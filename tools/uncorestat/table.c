@@ -52,6 +52,16 @@ static int column_width(const struct table *t, size_t column)
 	return 1 + MAX(heading, VALUE_WIDTH);
 }
 
+/* printf() pads by bytes, and a character such as the micro sign has several. */
+static void print_heading(const struct table *t, size_t column, const char *heading)
+{
+	int width = column_width(t, column);
+
+	for (const char *c = heading; *c; c++)
+		width += (*c & 0xc0) == 0x80;
+	fprintf(t->file, "%*s", width, heading);
+}
+
 static void print_value(struct table *t, int width, const struct cell *cell)
 {
 	const char *mark = cell->counted < 1 ? "~" : "";
@@ -79,10 +89,10 @@ static void print_columns(struct table *t, size_t first, size_t end)
 
 	fprintf(t->file, "%-*s", t->label_width, section->unit);
 	for (size_t i = first; i < end; i++)
-		fprintf(t->file, "%*s", column_width(t, i), section->metrics[i]->name + t->prefix);
+		print_heading(t, i, section->metrics[i]->name + t->prefix);
 	fprintf(t->file, "\n%-*s", t->label_width, t->when);
 	for (size_t i = first; i < end; i++)
-		fprintf(t->file, "%*s", column_width(t, i), section->metrics[i]->unit);
+		print_heading(t, i, section->metrics[i]->unit);
 	for (const struct row *row = section->rows; row < section->rows + nr_rows; row++) {
 		fprintf(t->file, "\n%-*s", t->label_width, label(section, row));
 		for (size_t i = first; i < end; i++)

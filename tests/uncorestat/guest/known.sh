@@ -27,6 +27,11 @@ traffic_pem()
 	inject $PEM1 9 4=40000000 6=35000000 7=500000 15=400000
 }
 
+lose_owner()
+{
+	echo 0 >"/sys/devices/system/cpu/cpu$(cat /sys/bus/event_source/devices/$PEM0/cpumask)/online"
+}
+
 expected_pem()
 {
 	cat <<-EOF

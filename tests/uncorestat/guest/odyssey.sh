@@ -71,6 +71,8 @@ check_metrics pem
 check_metrics starlink
 check "each port has its own row" equal "500 700 n/a 540" \
 	"$(during traffic_pem -M ib_latency -p '8e[012]*' | sed 1d | cut -d , -f 6 | xargs)"
+check "a run outlives the PMU's owner CPU" equal 500,ns,1 \
+	"$(during 'lose_owner; traffic_pem' -M ib_latency -p $PEM0 | grep total | cut -d , -f 6-)"
 
 check "--partid counts one partition, and unsplit events are n/a" \
 	equal "5,pem_dev_write,n/a 5,pem_ib_latency,n/a 5,pem_ob_latency,700" \

@@ -34,6 +34,8 @@ raw_metrics 1 >many/a.json
 raw_metrics 101 >many/b.json
 check "32 events are multiplexed, and marked" \
 	says 0 ',m1,n/a,,0\.[0-9]+ .*,m115,n/a,,0\.[0-9]+ ' uncorestat --metrics many --csv -n 1
+check "beside another user, the table marks its figures" says 0 ' ~[0-9].* ~ multiplexed' \
+	uncorestat --metrics many -o /dev/null uncorestat -n 1
 
 check "doctor passes a healthy block" diagnoses 0 "ok $PMU: the clock runs"
 pmu-model all gated 1
