@@ -20,10 +20,10 @@ all: modules ## build the modules and uncorestat
 
 modules: ## build the three modules against the kernel headers in KDIR
 	$(CHECK_HEADERS)
-	$(KBUILD) modules
+	+$(KBUILD) modules
 
 clean: ## remove what those built
-	$(KBUILD) clean
+	+$(if $(RELEASE),$(KBUILD) clean)
 	+$(TOOL) clean
 
 install: ## install the modules, through DKMS if there is one, and uncorestat

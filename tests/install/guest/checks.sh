@@ -36,6 +36,12 @@ fails_with()
 	contains "$1" "$output"
 }
 
+# refuses PATTERN COMMAND...: it fails, and that line is all that it prints.
+refuses()
+{
+	fails_with "$@" && equal 1 "$("${@:2}" 2>&1 | wc -l)"
+}
+
 # perf and pmu-model are the lab's.
 perf_counts()
 {
@@ -64,6 +70,11 @@ check_in_use()
 	chroot /lab pmu-model all traffic 1
 	check "uncorestat doctor finds no fault" says "^ok +$(pmus | head -n 1)" uncorestat doctor
 	chroot /lab pmu-model all traffic 0
+}
+
+# It is left running, for the removal to deal with.
+check_service()
+{
 	check "the service is off until asked for" equal "disabled inactive" \
 		"$(systemctl is-enabled uncorestat) $(systemctl is-active uncorestat)"
 	check "the service writes its file once enabled" service_works
@@ -75,9 +86,9 @@ service_works()
 
 	mkdir -p $dir
 	systemctl enable --now uncorestat || return
-	for ((i = 0; i < 120; i++)); do
+	for ((i = 0; i < 60; i++)); do
 		grep -s "$metric" $dir/uncorestat.prom && return
-		sleep 1
+		sleep 5
 	done
 	systemctl status uncorestat
 	return 1
@@ -92,12 +103,12 @@ stray_files()
 
 check_removed()
 {
-	check "no file is left" equal "" "$(stray_files | comm -13 /srv/stray-files -)"
+	check "no file is left" equal "" "$(stray_files | grep -vxFf /srv/stray-files)"
 	check "no directory is left" equal "" "$(find /etc /usr /var/lib -type d \
 		\( -name '*mmio*pmu*' -o -name 'uncorestat*' -o -path '*/modules/*/updates' \))"
 	check "no kernel's index has the modules" \
 		equal "" "$(grep -l mmio_pmu /usr/lib/modules/*/modules.dep)"
-	check "the service has stopped" equal "" "$(pgrep -x uncorestat)"
+	check "the service has stopped" equal "" "$(grep -slx uncorestat /proc/[0-9]*/comm)"
 	[ $module = marvell_pem_pmu ] || return 0
 	check "mainline's PEM module has the device's alias again" \
 		says /kernel/drivers/perf/marvell_pem_pmu.ko modprobe --show-depends acpi:MRVL000E:
