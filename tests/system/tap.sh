@@ -35,6 +35,29 @@ contains()
 		{ printf 'no "%s" in: %s\n' "$1" "$2"; return 1; }
 }
 
+# silent COMMAND...: it succeeds and says nothing, as a checker does when all is well.
+silent()
+{
+	local output status=0
+
+	output=$("$@" 2>&1) || status=$?
+	echo "$output"
+	[ $status = 0 ] && [ -z "$output" ]
+}
+
+# fails PATTERN COMMAND...: it fails, and says this.
+fails()
+{
+	local pattern="$1" output
+
+	shift
+	if output=$("$@" 2>&1); then
+		echo "it succeeded: $output"
+		return 1
+	fi
+	contains "$pattern" "$output"
+}
+
 # skip NAME REASON
 skip()
 {

@@ -1,0 +1,56 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=dash
+#
+# perf's other work goes on undisturbed by our PMUs, and its own tests accept them.
+
+# shellcheck source=tests/system/lib.sh
+. /tests/lib.sh
+
+# shellcheck disable=SC2016
+BUSY='i=0; while [ $i -lt 3000 ]; do i=$((i + 1)); done'
+
+records()
+{
+	contains '\([1-9][0-9]* samples\)' "$(perf record -o /tmp/perf.data "$@" sh -c "$BUSY" 2>&1)"
+}
+
+# The events that plain perf stat prints, and which of them it could not count.
+default_events()
+{
+	perf stat -x ';' true 2>&1 | awk -F ';' '$3 { print $3, $1 ~ /not supported/ }'
+}
+
+stat_is_undisturbed()
+{
+	local with without
+
+	with=$(default_events)
+	for module in starfive_starlink_pmu marvell_pem_pmu; do
+		[ ! -e /sys/module/$module/refcnt ] || rmmod $module || return
+	done
+	without=$(default_events)
+	load-drivers
+	contains 'task-clock 0' "$with" && equal "$without" "$with"
+}
+
+# perf_test NAME [PART]: that part, or every part, passes. perf's status does not say.
+perf_test()
+{
+	local output
+
+	output=$(perf test "$1" 2>&1 | grep -E "${2:-}.*: *(Ok|Skip|FAILED)")
+	contains Ok "$output" && ! echo "$output" | grep -v Ok
+}
+
+check "plain perf stat is as without the drivers" stat_is_undisturbed
+check "plain perf record" records
+check "perf record -e cycles" records -e cycles
+check "perf test: sysfs PMU tests" perf_test 'Sysfs PMU tests'
+check "perf test: all PMU events parse" perf_test 'Parse event definition' 'all PMU events'
+check "perf test: perf all PMU test" perf_test 'perf all PMU test'
+if [ "${1:-}" = newest ]; then
+	check "perf test: uncore event sorting" perf_test 'Uncore event sorting'
+	check "perf test: events uniquifying" perf_test 'perf stat events uniquifying'
+fi
+finish
