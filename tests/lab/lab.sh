@@ -78,3 +78,5 @@ cached()
 . "$TOP/tests/lab/guest.sh"
 # shellcheck source=tests/lab/machines.sh
 . "$TOP/tests/lab/machines.sh"
+# shellcheck source=tests/lab/uncorestat.sh
+. "$TOP/tests/lab/uncorestat.sh"
