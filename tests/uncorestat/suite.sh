@@ -8,6 +8,22 @@
 
 HERE=$TOP/tests/uncorestat
 
+# label NAME: put it before each test's name. Fails if there is no test.
+label()
+{
+	local line status=1
+
+	while IFS= read -r line; do
+		if [[ $line =~ ^((not )?ok)\ [0-9]+(.*) ]]; then
+			echo "${BASH_REMATCH[1]} 0 $1:${BASH_REMATCH[3]}"
+			status=0
+		elif [[ $line != 1..* ]]; then
+			printf '%s\n' "$line"
+		fi
+	done
+	return $status
+}
+
 # part LABEL COMMAND...: label its TAP. It fails if it dies, or tests nothing.
 part()
 {
@@ -15,8 +31,7 @@ part()
 
 	# Not in a condition, which would turn "set -e" off within.
 	set +e
-	(set -e; "${@:2}") | sed -uE "/^1\.\./d; s/^((not )?ok) [0-9]+/\1 0 $1:/" |
-		awk '{ print; fflush() } /^(not )?ok / { seen = 1 } END { exit !seen }'
+	(set -e; "${@:2}") | label "$1"
 	status=$?
 	set -e
 	[ $status = 0 ] || echo "not ok 0 $1: ended with status $status"
@@ -31,6 +46,13 @@ boot()
 # Number the lines of all parts.
 tally()
 {
-	awk '/^(not )?ok 0 / { sub(/0/, ++n) } /^not ok / { failed = 1 } { print; fflush() }
-	     END { print "1.." n; exit failed || !n }'
+	local line n=0 failed=0
+
+	while IFS= read -r line; do
+		[[ ! $line =~ ^(not )?ok\ 0 ]] || line=${line/0/$((++n))}
+		[[ $line != 'not ok'* ]] || failed=1
+		printf '%s\n' "$line"
+	done
+	echo "1..$n"
+	[ $n -gt 0 ] && [ $failed = 0 ]
 }

@@ -35,5 +35,4 @@ else
 	check "PCP reads read_hit" counts starfive_starlink_pmu read_hit 750000
 	check "PCP reads read_miss" counts starfive_starlink_pmu read_miss 250000
 fi
-pminfo -f perfevent | grep -B1 -A1 'value [0-9]' | head -30; tail -n 20 /var/log/pcp/pmcd/*
 finish
