@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Reads from BPF, which take none of perf's locks and can come from anywhere. */
+
+#include "conformance.h"
+
+#include <fnmatch.h>
+#include <linux/bpf.h>
+#include <sys/syscall.h>
+
+/* What the program has seen. */
+struct results {
+	__s64 error;
+	__u64 reads, highest;
+};
+
+static int results_map;
+
+static int bpf(enum bpf_cmd command, union bpf_attr *attr)
+{
+	int ret = syscall(SYS_bpf, command, attr, sizeof(*attr));
+
+	if (ret < 0 && (errno == ENOSYS || errno == EPERM))
+		skip("cannot use BPF: %m");
+	expect(ret >= 0, "bpf(%d): %m", command);
+	return ret;
+}
+
+/* The kernel wants all of the union zeroed, which an initializer need not do. */
+static union bpf_attr *new_attr(void)
+{
+	static union bpf_attr attr;
+
+	return memset(&attr, 0, sizeof(attr));
+}
+
+static int create_map(enum bpf_map_type type, size_t value_size)
+{
+	union bpf_attr *attr = new_attr();
+
+	attr->map_type = type;
+	attr->key_size = sizeof(int);
+	attr->value_size = value_size;
+	attr->max_entries = 1;
+	return bpf(BPF_MAP_CREATE, attr);
+}
+
+static void access_map(enum bpf_cmd command, int map, void *value)
+{
+	union bpf_attr *attr = new_attr();
+	static const int key;
+
+	attr->map_fd = map;
+	attr->key = (uintptr_t)&key;
+	attr->value = (uintptr_t)value;
+	bpf(command, attr);
+}
+
+/* Return a program that reads the counter, and notes what it got in results_map. */
+static int load_reader(enum bpf_prog_type type, struct counter *c)
+{
+	const int size = sizeof(struct bpf_perf_event_value);
+	const int events = create_map(BPF_MAP_TYPE_PERF_EVENT_ARRAY, sizeof(int));
+	const int results = create_map(BPF_MAP_TYPE_ARRAY, sizeof(struct results));
+	const struct bpf_insn program[] = {
+		/* r0 = bpf_perf_event_read_value(events, 0, &value, size) */
+		{ BPF_LD | BPF_DW | BPF_IMM, 1, BPF_PSEUDO_MAP_FD, 0, events }, {},
+		{ BPF_ALU64 | BPF_MOV | BPF_K, 2, 0, 0, 0 },
+		{ BPF_ALU64 | BPF_MOV | BPF_X, 3, 10 },
+		{ BPF_ALU64 | BPF_ADD | BPF_K, 3, 0, 0, -size },
+		{ BPF_ALU64 | BPF_MOV | BPF_K, 4, 0, 0, size },
+		{ BPF_JMP | BPF_CALL, 0, 0, 0, BPF_FUNC_perf_event_read_value },
+		/* results->error = r0; if (r0) return 0 */
+		{ BPF_LD | BPF_DW | BPF_IMM, 1, BPF_PSEUDO_MAP_VALUE, 0, results }, {},
+		{ BPF_STX | BPF_DW | BPF_MEM, 1, 0, offsetof(struct results, error) },
+		{ BPF_JMP | BPF_JNE | BPF_K, 0, 0, 6, 0 },
+		/* results->reads++ */
+		{ BPF_ALU64 | BPF_MOV | BPF_K, 2, 0, 0, 1 },
+		{ BPF_STX | BPF_DW | BPF_XADD, 1, 2, offsetof(struct results, reads) },
+		/* results->highest = max(results->highest, value.counter) */
+		{ BPF_LDX | BPF_DW | BPF_MEM, 2, 10, -size },
+		{ BPF_LDX | BPF_DW | BPF_MEM, 3, 1, offsetof(struct results, highest) },
+		{ BPF_JMP | BPF_JGE | BPF_X, 3, 2, 1 },
+		{ BPF_STX | BPF_DW | BPF_MEM, 1, 2, offsetof(struct results, highest) },
+		/* return 0 */
+		{ BPF_ALU64 | BPF_MOV | BPF_K, 0, 0, 0, 0 },
+		{ BPF_JMP | BPF_EXIT },
+	};
+	union bpf_attr *attr;
+
+	if (!read_text(PMU_DIR "/kprobe/type"))
+		skip("needs CONFIG_KPROBE_EVENTS");
+	results_map = results;
+	access_map(BPF_MAP_UPDATE_ELEM, events, &c->fd);
+
+	attr = new_attr();
+	attr->prog_type = type;
+	attr->insns = (uintptr_t)program;
+	attr->insn_cnt = sizeof(program) / sizeof(*program);
+	attr->license = (uintptr_t)"GPL";
+	return bpf(BPF_PROG_LOAD, attr);
+}
+
+/* The program runs in this task if that is on the CPU, and in an interrupt if not. */
+static void expect_read_on(int cpu, int program, struct counter *c)
+{
+	union bpf_attr *attr = new_attr();
+	struct results results;
+	struct reading seen;
+
+	traffic();
+	attr->test.prog_fd = program;
+	attr->test.flags = BPF_F_TEST_RUN_ON_CPU;
+	attr->test.cpu = cpu;
+	seen.before = truth(c->event, c->id);
+	bpf(BPF_PROG_TEST_RUN, attr);
+	seen.after = truth(c->event, c->id);
+
+	access_map(BPF_MAP_LOOKUP_ELEM, results_map, &results);
+	expect(!results.error, "a read on CPU %d: %s", cpu, strerror(-results.error));
+	seen.count = results.highest;
+	expect_count(c, c->last, seen);
+	expect_exact(c);
+}
+
+static void read_in_task_and_interrupt(int cpu)
+{
+	struct counter c = counter_open(pmu.subject, -1);
+	int program = load_reader(BPF_PROG_TYPE_RAW_TRACEPOINT, &c);
+
+	run_on(cpu);
+	expect_read_on(cpu, program, &c);
+	run_on(other_cpu(cpu));
+	expect_read_on(cpu, program, &c);
+}
+
+TEST(bpf_on_owner, ROOT, "BPF reads the count, in a task and in an interrupt")
+{
+	read_in_task_and_interrupt(pmu_owner());
+}
+
+TEST(bpf_elsewhere, ROOT | KNOWN, "It does so on another CPU too")
+{
+	read_in_task_and_interrupt(other_cpu(pmu_owner()));
+}
+
+/* The functions that schedule events and touch counters, in this driver or an older one. */
+static bool worth_probing(const char *function)
+{
+	return !fnmatch(pmu_is(PEM) ? "@(mmio_pmu|pem)*_@(add|del|read|update|enable)" :
+				      "@(mmio_pmu|starlink)*_@(add|del|read|update|enable|program)",
+			function, FNM_EXTMATCH);
+}
+
+static void probe_driver(int program)
+{
+	struct perf_event_attr attr = { .type = atoi(read_text(PMU_DIR "/kprobe/type")) };
+	FILE *symbols = fopen("/proc/kallsyms", "re");
+	char line[1024];
+	int probes = 0;
+
+	while (symbols && fgets(line, sizeof(line), symbols)) {
+		char *function = strstr(line, " t ");
+		int fd;
+
+		if (!function || !(strstr(line, "pmu") || strstr(line, "pem_")))
+			continue;
+		function = strtok(function + strlen(" t "), "\t\n");
+		if (!worth_probing(function))
+			continue;
+
+		attr.kprobe_func = (uintptr_t)function;
+		fd = open_attr(attr, -1);
+		probes += fd >= 0 && !ioctl(fd, PERF_EVENT_IOC_SET_BPF, program);
+	}
+	if (!probes)
+		skip("none of the driver's functions can be probed: %m");
+}
+
+TEST(bpf_inside_driver, KPROBES | KNOWN, "A read from inside the driver does no harm")
+{
+	struct counter c = counter_open(pmu.subject, -1);
+	struct results results;
+	pid_t child;
+
+	probe_driver(load_reader(BPF_PROG_TYPE_KPROBE, &c));
+	drip(true);
+	child = spawn(disturb, 10);
+	do {
+		expect_counting(&c, 1);
+		usleep(1000);
+	} while (!finished(child, false));
+
+	access_map(BPF_MAP_LOOKUP_ELEM, results_map, &results);
+	expect_counting(&c, 1);
+	expect(results.reads, "the program never read the count");
+	expect(results.highest <= c.last.count, "it saw %llu, but the count is only %llu",
+	       results.highest, c.last.count);
+}
