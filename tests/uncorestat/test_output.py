@@ -5,6 +5,7 @@ import csv
 import os
 import re
 import subprocess
+from unittest.mock import ANY
 
 from harness import Case, metric
 
@@ -38,8 +39,17 @@ class Counting(Case):
         self.assertEqual(self.values('-p', '0,1'), {'gated': None, 'sum': 10})
         self.assertEqual(self.values('-p', '0,3'), {'gated': None, 'sum': None})
         cells = self.sample('-p', '0,2')
-        never = {'value': None, 'unit': '', 'counted': 0, 'counts': {'b': None}}
+        never = {'value': None, 'unit': '', 'seconds': ANY, 'counted': 0, 'counts': {'b': None}}
         self.assertEqual([cells['toy_2']['sum'], cells['total']['sum']], [never, never])
+
+    def test_a_rate_is_over_the_time_between_its_own_groups_reads(self):
+        self.pmu('toy_0', {'a': 10})
+        self.pmu('toy_1', {'a': 30})
+        self.define(metric('rate', 'a / duration_time'))
+        cells = [row['rate'] for row in self.sample().values()]
+        for cell, count in zip(cells, (10, 30, 40), strict=True):
+            self.assertAlmostEqual(cell['value'] * cell['seconds'], count)
+        self.assertAlmostEqual(cells[0]['seconds'] + cells[1]['seconds'], 2 * cells[2]['seconds'])
 
     def test_metrics_and_pmus_are_chosen_by_name_group_or_pattern(self):
         self.pmu('toy_a0', {'a': 1})
@@ -94,7 +104,7 @@ class Formats(Case):
 
     def test_json_has_the_raw_counts(self):
         self.assertEqual(self.sample()['toy_1']['t_mean'],
-                         {'value': 250, 'unit': 'ns', 'counted': 0.25,
+                         {'value': 250, 'unit': 'ns', 'seconds': ANY, 'counted': 0.25,
                           'counts': {'a': 1000, 'b': 4}})
 
     def prometheus(self, *args):

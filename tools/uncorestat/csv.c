@@ -25,7 +25,7 @@ static void print_text(FILE *file, const char *string)
 static void print_line(FILE *file, const struct session *session, const struct row *row,
 		       const struct cell *cell)
 {
-	fprintf(file, "%s,%.9f", session->time, session->seconds);
+	fprintf(file, "%s,%.9f", session->time, cell->seconds);
 	print_text(file, row_name(row));
 	fputc(',', file);
 	if (session->partid != NO_PARTID)

@@ -65,7 +65,14 @@ void group_read(struct group *group)
 	struct {
 		uint64_t nr, enabled, running, total[MAX_COUNTERS];
 	} now;
+	double clock = monotonic();
 
+	/*
+	 * Each group is timed, since a busy machine may stop us between two of them.
+	 * Not by time_enabled, which leaves out a PMU's move to another CPU.
+	 */
+	group->seconds = clock - group->clock;
+	group->clock = clock;
 	group->counted = 0;
 	if (read(group->counters[0].fd, &now, sizeof(now)) <= 0 || now.nr != group->nr)
 		return;

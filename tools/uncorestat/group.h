@@ -20,7 +20,9 @@ struct group {
 	struct counter *counters;
 	size_t nr;
 	uint64_t enabled, running;
-	double counted;		/* share of the time between the last two reads */
+	double clock;		/* CLOCK_MONOTONIC at the last read */
+	double seconds;		/* between the last two reads */
+	double counted;		/* share of that time */
 };
 
 /* Returns the index of a counter with that configuration, or -errno. */

@@ -13,7 +13,7 @@ static json_t *count_to_json(const struct cell *cell, uint64_t raw)
 	return raw > INT64_MAX ? json_real(raw) : json_integer(raw);
 }
 
-/* Each metric has its own counts, since an event can be counted in several groups. */
+/* Each metric has its own counts and time, since an event can be counted in several groups. */
 static json_t *cell_to_json(const struct cell *cell)
 {
 	const struct expr *expr = &cell->metric->expr;
@@ -22,10 +22,10 @@ static json_t *cell_to_json(const struct cell *cell)
 	for (size_t i = 0; i < expr->nr_events; i++)
 		json_object_set_new(counts, expr->events[i],
 				    count_to_json(cell, cell->operands[i].raw));
-	return must(json_pack("{so ss sf so}",
+	return must(json_pack("{so ss sf sf so}",
 			      "value", isnan(cell->value) ? json_null() : json_real(cell->value),
-			      "unit", cell->metric->unit, "counted", cell->counted,
-			      "counts", counts));
+			      "unit", cell->metric->unit, "seconds", cell->seconds,
+			      "counted", cell->counted, "counts", counts));
 }
 
 static void print_row(FILE *file, const struct session *session, const struct section *section,
@@ -37,8 +37,7 @@ static void print_row(FILE *file, const struct session *session, const struct se
 	for (size_t i = 0; i < section->nr_metrics; i++)
 		json_object_set_new(metrics, section->metrics[i]->name,
 				    cell_to_json(&row->cells[i]));
-	line = must(json_pack("{ss sf ss so so}", "time", session->time,
-			      "seconds", session->seconds, "pmu", row_name(row),
+	line = must(json_pack("{ss ss so so}", "time", session->time, "pmu", row_name(row),
 			      "partid", partid, "metrics", metrics));
 	json_dumpf(line, file, JSON_COMPACT | JSON_REAL_PRECISION(12));
 	fputc('\n', file);

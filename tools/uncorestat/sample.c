@@ -5,14 +5,6 @@
 
 #include "session.h"
 
-double monotonic(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec + now.tv_nsec / 1e9;
-}
-
 static void stamp(struct session *session)
 {
 	struct timespec now;
@@ -25,11 +17,12 @@ static void stamp(struct session *session)
 }
 
 /* Returns false if the formula itself says that the counts are not to be trusted. */
-static bool evaluate(struct cell *cell, double seconds, size_t nr_pmus)
+static bool evaluate(struct cell *cell, size_t nr_pmus)
 {
 	const struct metric *metric = cell->metric;
-	double value = metric->scale * expr_eval(&metric->expr, cell->counts, seconds, nr_pmus);
+	double value;
 
+	value = metric->scale * expr_eval(&metric->expr, cell->counts, cell->seconds, nr_pmus);
 	cell->value = cell->counted && isfinite(value) ? value : NAN;
 	return !isnan(value);
 }
@@ -57,6 +50,7 @@ static void sample_metric(const struct section *section, size_t column, double s
 	bool trusted = true;
 
 	total->counted = 1;
+	total->seconds = 0;
 	for (size_t i = 0; i < total->metric->expr.nr_events; i++) {
 		total->operands[i].raw = 0;
 		total->counts[i] = 0;
@@ -64,17 +58,18 @@ static void sample_metric(const struct section *section, size_t column, double s
 	for (size_t p = 0; p < section->nr_pmus; p++) {
 		struct cell *cell = &section->rows[p].cells[column];
 
+		cell->seconds = cell->group ? cell->group->seconds : seconds;
+		total->seconds += cell->seconds / section->nr_pmus;
 		collect(cell, total);
-		trusted &= evaluate(cell, seconds, 1);
+		trusted &= evaluate(cell, 1);
 	}
-	evaluate(total, seconds, section->nr_pmus);
+	evaluate(total, section->nr_pmus);
 	if (!trusted)
 		total->value = NAN;
 }
 
 void session_sample(struct session *session)
 {
-	/* Not time_enabled, which leaves out a PMU's move to another CPU. */
 	double now = monotonic();
 
 	for (size_t i = 0; i < session->nr_groups; i++)

@@ -24,6 +24,7 @@ struct cell {
 	const struct group *group;	/* NULL in a total, and if it cannot be counted */
 	struct operand *operands;	/* one for each event of the formula */
 	double *counts;			/* likewise; scaled up to the whole interval */
+	double seconds;			/* the interval; in a total, the mean */
 	double counted;			/* share of the interval */
 	double value;			/* in the metric's unit, or NaN */
 };
@@ -64,7 +65,6 @@ void session_choose(struct session *session, const struct catalog *catalog,
 void session_open(struct session *session, const struct catalog *catalog);
 
 void session_sample(struct session *session);
-double monotonic(void);
 
 bool metric_chosen(const struct metric *metric, const struct choice *choice);
 bool pmu_chosen(const struct pmu *pmu, const struct choice *choice);

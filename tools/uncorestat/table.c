@@ -77,7 +77,7 @@ static void print_value(struct table *t, int width, const struct cell *cell)
 		snprintf(buf, sizeof(buf), "%s%.1e", mark, cell->value);
 	else
 		snprintf(buf, sizeof(buf), "%s%.*f", mark,
-			 !size || size >= 1000 ? 0 : size >= 10 ? 1 : 2, cell->value);
+			 !size || size >= 999.95 ? 0 : size >= 9.995 ? 1 : 2, cell->value);
 	fprintf(t->file, " %*s", width - 1, buf);
 	t->multiplexed |= cell->counted < 1;
 }

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Memory, numbers and small files. */
+/* Memory, time, numbers and small files. */
 #include <ctype.h>
 #include <errno.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "util.h"
@@ -20,6 +21,14 @@ void *grow(void *array, size_t nr, size_t size)
 		array = must(reallocarray(array, nr ? 2 * nr : 1, size));
 	memset((char *)array + nr * size, 0, size);
 	return array;
+}
+
+double monotonic(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec + now.tv_nsec / 1e9;
 }
 
 /* Decimal or 0x. A leading zero does not mean octal. */

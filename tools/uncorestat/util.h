@@ -32,6 +32,7 @@ struct names {
 
 void *must(void *allocated);
 void *grow(void *array, size_t nr, size_t size);
+double monotonic(void);
 bool parse_u64(const char *digits, uint64_t *value);
 char *read_line(const char *dir, const char *name);
 char *resolve(const char *dir, const char *name);
