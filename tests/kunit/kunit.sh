@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+#
+# How "run" and "coverage" get the KUnit suites' results.
+
+# shellcheck source=tests/lab/lab.sh
+. "$(dirname "${BASH_SOURCE[0]}")/../lab/lab.sh"
+
+# boot_kunit MODULES [COMMAND]: print the suites' KTAP, then run COMMAND in the guest.
+# The machine has all that any case needs: two nodes, an isolated CPU, allocations
+# that can fail, and no blocks but the mocked ones.
+boot_kunit()
+{
+	"$TOP/tests/lab/run" --kernel debug --modules "$1" --pems 0 --numa \
+		--append isolcpus=2 odyssey "
+		set -e
+		cd /sys/kernel/debug
+		echo 0 >failslab/verbose
+		echo N >failslab/ignore-gfp-wait
+		dmesg -n 2
+		modprobe -a starfive_starlink_pmu marvell_pem_pmu mmio_pmu_kunit
+		cat kunit/*/results
+		rmmod mmio_pmu_kunit starfive_starlink_pmu marvell_pem_pmu mmio_pmu
+		${2:-}"
+}
+
+# Turn KTAP into TAP with a line for each case, or for each of its parameters.
+# Fail if any case did, or if none passed.
+flatten()
+{
+	awk '
+	function result(name) {
+		if (/^ *not ok/) {
+			printf "%s", log_lines
+			failed = 1
+		}
+		passed += /^ *ok/ && !/# SKIP/
+		printf "%s %d %s\n", /^ *ok/ ? "ok" : "not ok", ++count, name
+		log_lines = ""
+	}
+	{ text = $0; sub(/^ *((not )?ok [0-9]+|# Subtest:) /, "", text) }
+	/^    # Subtest: /	{ suite = text; next }
+	/^        # Subtest: /	{ parameterised = text; next }
+	/^        (not )?ok /	{ result(suite "." parameterised ": " text); next }
+	/^    (not )?ok /	{ if (!parameterised) result(suite "." text); parameterised = ""; next }
+	/^not ok /		{ failed = 1; next }
+	!/^ *(ok |KTAP |1\.\.)/	{ log_lines = log_lines "# " $0 "\n" }
+	END { print "1.." count + 0; exit failed || !passed }'
+}

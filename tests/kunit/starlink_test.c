@@ -1,0 +1,368 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The StarLink driver: its ABI, its 16 counters and its interrupt. */
+
+#include <linux/delay.h>
+#include <linux/interrupt.h>
+#include <linux/irq.h>
+#include <linux/irqdesc.h>
+
+#include "mock_pmu.h"
+
+#define CYCLES		STARLINK_MODEL_CYCLES
+#define NR_COUNTERS	16
+
+static const struct mock_kind *const starlink = &mock_kinds[MOCK_STARLINK];
+
+/* As in mainline's driver, with the counts of the one run that StarFive has published. */
+static const struct {
+	const char *name, *text;
+	u64 code, count;
+} starlink_abi[] = {
+	{ "cycles",		"event=0x58\n",		0x00000058, 649991998 },
+	{ "read_request",	"event=0x4000701\n",	0x04000701, 2089423 },
+	{ "read_hit",		"event=0x901202\n",	0x00901202, 1079750 },
+	{ "read_miss",		"event=0x4008002\n",	0x04008002, 1009690 },
+	{ "write_request",	"event=0x3000001\n",	0x03000001, 194 },
+	{ "write_hit",		"event=0x6c0002\n",	0x006c0002, 129 },
+	{ "write_miss",		"event=0x3000002\n",	0x03000002, 70 },
+	{ "release_request",	"event=0x3e001\n",	0x0003e001, 2089405 },
+	{ "writeback",		"event=0x403\n",	0x00000403, 150080 },
+};
+
+static void every_event(struct kunit *test)
+{
+	struct mock_pmu *mock = mock_pmu_create(test, starlink);
+	struct perf_event *event[ARRAY_SIZE(starlink_abi)];
+
+	KUNIT_EXPECT_EQ(test, mock_pmu_nr_files(mock, "events"), ARRAY_SIZE(starlink_abi));
+	for (int i = 0; i < ARRAY_SIZE(event); i++) {
+		KUNIT_EXPECT_STREQ(test, mock_pmu_show(mock, "events", starlink_abi[i].name),
+				   starlink_abi[i].text);
+		event[i] = mock_pmu_open(mock, starlink_abi[i].code);
+	}
+	for (int i = 0; i < ARRAY_SIZE(event); i++)
+		mock_pmu_inject(mock, starlink_abi[i].code, starlink_abi[i].count);
+	for (int i = 0; i < ARRAY_SIZE(event); i++)
+		KUNIT_EXPECT_EQ(test, mock_pmu_count(event[i]), starlink_abi[i].count);
+}
+
+static void format_and_identifier(struct kunit *test)
+{
+	struct mock_pmu *mock = mock_pmu_create(test, starlink);
+
+	KUNIT_EXPECT_EQ(test, mock_pmu_nr_files(mock, "format"), 1);
+	KUNIT_EXPECT_STREQ(test, mock_pmu_show(mock, "format", "event"), "config:0-31\n");
+	KUNIT_EXPECT_STREQ(test, mock_pmu_show(mock, "", "identifier"),
+			   "starfive,jh8100-starlink-pmu\n");
+}
+
+static void sole_block_has_plain_name(struct kunit *test)
+{
+	struct mock_pmu *mock = mock_pmu_alloc(test, starlink);
+	struct device *real;
+
+	real = platform_find_device_by_driver(NULL, driver_find(starlink->driver,
+								&platform_bus_type));
+	put_device(real);
+	if (real)
+		kunit_skip(test, "the machine has a StarLink block of its own");
+
+	KUNIT_ASSERT_EQ(test, mock_pmu_probe(mock), 0);
+	KUNIT_EXPECT_STREQ(test, mock->pmu->name, "starfive_starlink_pmu");
+}
+
+static void several_blocks_have_addresses(struct kunit *test)
+{
+	struct mock_pmu *mock[2];
+	char name[64];
+
+	/* Firmware lists them all before any is probed. */
+	for (int i = 0; i < ARRAY_SIZE(mock); i++) {
+		mock[i] = mock_pmu_create(test, starlink);
+		mock_pmu_unbind(mock[i]);
+	}
+	for (int i = 0; i < ARRAY_SIZE(mock); i++) {
+		KUNIT_ASSERT_EQ(test, mock_pmu_probe(mock[i]), 0);
+		sprintf(name, "starfive_starlink_pmu_%llx", (u64)mock[i]->window.start);
+		KUNIT_EXPECT_STREQ(test, mock[i]->pmu->name, name);
+	}
+}
+
+/* Fill every counter, with cycles last. */
+static void open_all(struct mock_pmu *mock, struct perf_event **event)
+{
+	for (int i = 0; i < NR_COUNTERS; i++)
+		event[i] = mock_pmu_open(mock, mock_starlink_raw(i));
+	event[NR_COUNTERS] = mock_pmu_open(mock, CYCLES);
+}
+
+static void pinned_seventeenth_is_in_error(struct kunit *test)
+{
+	struct mock_pmu *mock = mock_pmu_create(test, starlink);
+	struct perf_event *event;
+
+	for (int i = 0; i <= NR_COUNTERS; i++) {
+		event = mock_pmu_open_with(mock, .config = mock_starlink_raw(i), .pinned = 1);
+		KUNIT_EXPECT_EQ(test, event->state,
+				i < NR_COUNTERS ? PERF_EVENT_STATE_ACTIVE : PERF_EVENT_STATE_ERROR);
+	}
+
+	/* These need no counter that is not there. */
+	KUNIT_EXPECT_TRUE(test, mock_pmu_always_ran(mock_pmu_open(mock, CYCLES)));
+	KUNIT_EXPECT_TRUE(test, mock_pmu_always_ran(mock_pmu_open(mock, mock_starlink_raw(0))));
+}
+
+/* With the others taken, each event gets the counter of the one before. */
+static void reused_counter_forgets(struct kunit *test)
+{
+	static const u64 codes[] = { 0xffffffff, 0x00000001, 0x80000000, 0xffffffff };
+	struct mock_pmu *mock = mock_pmu_create(test, starlink);
+
+	for (int i = 1; i < NR_COUNTERS; i++)
+		mock_pmu_open(mock, mock_starlink_raw(i));
+
+	for (int i = 0; i < ARRAY_SIZE(codes); i++) {
+		struct perf_event *event = mock_pmu_open(mock, codes[i]);
+
+		mock_pmu_inject(mock, i ? codes[i - 1] : CYCLES, 1000);
+		mock_pmu_inject(mock, codes[i], 3);
+		KUNIT_EXPECT_EQ(test, mock_pmu_count(event), 3);
+		mock_pmu_close(mock, event);
+	}
+}
+
+/* Each event comes in multiples of its own prime, so a count shows any of another's. */
+static void too_many_events_take_turns(struct kunit *test)
+{
+	static const u64 primes[] = {
+		1009, 1013, 1019, 1021, 1031, 1033, 1039, 1049, 1051, 1061,
+		1063, 1069, 1087, 1091, 1093, 1097, 1103, 1109, 1117, 1123,
+	};
+	struct mock_pmu *mock = mock_pmu_create(test, starlink);
+	struct perf_event *event[ARRAY_SIZE(primes)], *pinned;
+	int rounds = 0, waiting;
+
+	pinned = mock_pmu_open_with(mock, .config = starlink->event, .pinned = 1);
+	mock_pmu_start_flow(mock, starlink->event);
+	for (int i = 0; i < ARRAY_SIZE(event); i++)
+		event[i] = mock_pmu_open(mock, mock_starlink_raw(i));
+
+	/* Go on until each has both counted and missed something. */
+	do {
+		KUNIT_ASSERT_LT_MSG(test, rounds++, 1000, "the events are not being rotated");
+		fsleep(1000);
+		waiting = 0;
+		for (int i = 0; i < ARRAY_SIZE(event); i++) {
+			u64 count;
+
+			mock_pmu_inject(mock, mock_starlink_raw(i), primes[i]);
+			count = mock_pmu_count(event[i]);
+			KUNIT_ASSERT_EQ(test, count % primes[i], 0);
+			KUNIT_ASSERT_LE(test, count / primes[i], rounds);
+			waiting += !count || count / primes[i] == rounds;
+		}
+	} while (waiting);
+
+	for (int i = 0; i < ARRAY_SIZE(event); i++) {
+		u64 enabled, running;
+
+		perf_event_read_value(event[i], &enabled, &running);
+		KUNIT_EXPECT_GT(test, running, 0);
+		KUNIT_EXPECT_LT(test, running, enabled);
+	}
+	mock_pmu_stop_flow(mock);
+	KUNIT_EXPECT_EQ(test, mock_pmu_count(pinned), mock->flowed);
+	KUNIT_EXPECT_TRUE(test, mock_pmu_always_ran(pinned));
+}
+
+static void expect_off(struct mock_pmu *mock)
+{
+	KUNIT_EXPECT_EQ(mock->test, mock->starlink.control, 0);
+	KUNIT_EXPECT_EQ(mock->test, mock->starlink.irq_enable, 0);
+}
+
+static void off_without_users(struct kunit *test)
+{
+	struct mock_pmu *mock = mock_pmu_create(test, starlink);
+	struct perf_event *event = mock_pmu_open_with(mock, .config = CYCLES, .disabled = 1);
+	struct perf_event *other;
+
+	expect_off(mock);
+	perf_event_enable(event);
+	other = mock_pmu_open(mock, starlink->event);
+	perf_event_disable(event);
+	KUNIT_EXPECT_EQ(test, mock->starlink.control, 1);
+	mock_pmu_close(mock, other);
+	expect_off(mock);
+
+	mock_pmu_clear_log(mock);
+	mock_pmu_inject(mock, CYCLES, U64_MAX);
+	mock_pmu_inject(mock, CYCLES, U64_MAX);
+	mock_pmu_count(event);
+	KUNIT_EXPECT_EQ(test, mock_pmu_accesses(mock) + mock->log.irqs, 0);
+
+	perf_event_enable(event);
+	mock_pmu_suspend(mock, false);
+	expect_off(mock);
+	perf_event_disable(event);
+	mock_pmu_resume(mock);
+	expect_off(mock);
+}
+
+static void expect_acknowledged(struct mock_pmu *mock, unsigned int irqs)
+{
+	KUNIT_EXPECT_EQ(mock->test, mock->log.irqs, irqs);
+	KUNIT_EXPECT_EQ(mock->test, mock->log.unmasked_raised, 0);
+	KUNIT_EXPECT_EQ(mock->test, mock->starlink.overflow, 0);
+}
+
+/* Put every counter 10 short of its wrap. No event may be counting. */
+static struct mock_pmu *create_near_wrap(struct kunit *test)
+{
+	struct mock_pmu *mock = mock_pmu_create(test, starlink);
+
+	memset64(mock->starlink.counter, -10ULL, NR_COUNTERS);
+	mock->starlink.cycles = -10ULL;
+	return mock;
+}
+
+static void each_counter_wraps(struct kunit *test)
+{
+	struct mock_pmu *mock = create_near_wrap(test);
+	struct perf_event *event[NR_COUNTERS + 1];
+
+	open_all(mock, event);
+	for (int i = 0; i < ARRAY_SIZE(event); i++) {
+		mock_pmu_inject(mock, event[i]->attr.config, 25 + i);
+		expect_acknowledged(mock, i + 1);
+	}
+	for (int i = 0; i < ARRAY_SIZE(event); i++) {
+		KUNIT_EXPECT_EQ(test, mock_pmu_count(event[i]), 25 + i);
+		KUNIT_EXPECT_TRUE(test, mock_pmu_always_ran(event[i]));
+	}
+}
+
+static void all_counters_wrap_at_once(struct kunit *test)
+{
+	struct mock_pmu *mock = create_near_wrap(test);
+	struct perf_event *event[NR_COUNTERS + 1];
+
+	open_all(mock, event);
+	for (int i = 0; i < ARRAY_SIZE(event); i++)
+		starlink_model_count(&mock->starlink, event[i]->attr.config, 25 + i);
+	KUNIT_ASSERT_EQ(test, mock->starlink.overflow, STARLINK_MODEL_OVERFLOWS);
+
+	mock_pmu_interrupt(mock);
+	expect_acknowledged(mock, 1);
+	for (int i = 0; i < ARRAY_SIZE(event); i++)
+		KUNIT_EXPECT_EQ(test, mock_pmu_count(event[i]), 25 + i);
+}
+
+static void shared_counter_wraps(struct kunit *test)
+{
+	struct mock_pmu *mock = create_near_wrap(test);
+	struct perf_event *second, *first = mock_pmu_open(mock, CYCLES);
+
+	mock_pmu_inject(mock, CYCLES, 3);
+	second = mock_pmu_open(mock, CYCLES);
+	mock_pmu_inject(mock, CYCLES, 25);
+	expect_acknowledged(mock, 1);
+	KUNIT_EXPECT_EQ(test, mock_pmu_count(first), 3 + 25);
+
+	mock_pmu_close(mock, first);
+	mock_pmu_inject(mock, CYCLES, 5);
+	KUNIT_EXPECT_EQ(test, mock_pmu_count(second), 25 + 5);
+}
+
+/* While the block runs, so do the cycle counter and those that events have left. */
+static void unowned_counter_wraps(struct kunit *test)
+{
+	struct mock_pmu *mock = create_near_wrap(test);
+	struct perf_event *event = mock_pmu_open(mock, starlink->event);
+
+	mock_pmu_close(mock, mock_pmu_open(mock, starlink->other_event));
+	mock_pmu_inject(mock, starlink->other_event, 25);
+	mock_pmu_inject(mock, CYCLES, 25);
+	expect_acknowledged(mock, 2);
+	KUNIT_EXPECT_EQ(test, mock_pmu_count(event), 0);
+}
+
+static struct irq_desc *irq_desc_of(struct mock_pmu *mock)
+{
+	return irq_data_to_desc(irq_get_irq_data(mock->irq));
+}
+
+/* The kernel can shut off a stuck line only if the handler owns up to that. */
+static void causeless_interrupt_is_unhandled(struct kunit *test)
+{
+	struct mock_pmu *mock = mock_pmu_create(test, starlink);
+
+	mock->starlink.overflow = BIT_ULL(63);
+	mock_pmu_interrupt(mock);
+	KUNIT_EXPECT_EQ(test, irq_desc_of(mock)->irqs_unhandled, 0);
+
+	mock_pmu_clear_log(mock);
+	mock_pmu_interrupt(mock);
+	KUNIT_EXPECT_EQ(test, irq_desc_of(mock)->irqs_unhandled, 1);
+	KUNIT_EXPECT_EQ(test, mock->log.writes, 0);
+}
+
+static void interrupt_is_pinned(struct kunit *test)
+{
+	struct mock_pmu *mock = mock_pmu_create(test, starlink);
+	struct irqaction *action = irq_desc_of(mock)->action;
+
+	KUNIT_ASSERT_NOT_NULL(test, action);
+	KUNIT_EXPECT_EQ(test, action->flags & (IRQF_NO_THREAD | IRQF_SHARED), IRQF_NO_THREAD);
+	KUNIT_EXPECT_FALSE(test, irqd_can_balance(irq_get_irq_data(mock->irq)));
+	KUNIT_EXPECT_EQ(test, mock->irq_cpu, mock_pmu_owner(mock));
+}
+
+static void inherited_state_is_cleared(struct kunit *test)
+{
+	struct mock_pmu *mock = mock_pmu_alloc(test, starlink);
+	struct perf_event *event;
+
+	mock->starlink.control = 1;
+	mock->starlink.overflow = STARLINK_MODEL_OVERFLOWS;
+	mock->starlink.irq_enable = STARLINK_MODEL_OVERFLOWS;
+	mock->starlink.cycles = U64_MAX;
+	memset64(mock->starlink.selector, starlink->event, NR_COUNTERS);
+	memset64(mock->starlink.counter, U64_MAX, NR_COUNTERS);
+
+	mock_pmu_start_flow(mock, starlink->event);
+	KUNIT_ASSERT_EQ(test, mock_pmu_probe(mock), 0);
+	mock_pmu_stop_flow(mock);
+	KUNIT_EXPECT_NULL(test, memchr_inv(&mock->starlink, 0, sizeof(mock->starlink)));
+
+	event = mock_pmu_open(mock, starlink->event);
+	mock_pmu_inject(mock, starlink->event, 3);
+	KUNIT_EXPECT_EQ(test, mock_pmu_count(event), 3);
+	expect_acknowledged(mock, 0);
+}
+
+static struct kunit_case starlink_cases[] = {
+	KUNIT_CASE(every_event),
+	KUNIT_CASE(format_and_identifier),
+	KUNIT_CASE(sole_block_has_plain_name),
+	KUNIT_CASE(several_blocks_have_addresses),
+	KUNIT_CASE(pinned_seventeenth_is_in_error),
+	KUNIT_CASE(reused_counter_forgets),
+	KUNIT_CASE_SLOW(too_many_events_take_turns),
+	KUNIT_CASE(off_without_users),
+	KUNIT_CASE(each_counter_wraps),
+	KUNIT_CASE(all_counters_wrap_at_once),
+	KUNIT_CASE(shared_counter_wraps),
+	KUNIT_CASE(unowned_counter_wraps),
+	KUNIT_CASE(causeless_interrupt_is_unhandled),
+	KUNIT_CASE(interrupt_is_pinned),
+	KUNIT_CASE(inherited_state_is_cleared),
+	{}
+};
+
+static struct kunit_suite starlink_suite = {
+	.name		= "mmio_pmu_starlink",
+	.test_cases	= starlink_cases,
+};
+
+kunit_test_suite(starlink_suite);
