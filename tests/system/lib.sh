@@ -16,7 +16,7 @@ counts()
 	local events="$1" command="$2"
 
 	shift 2
-	perf stat -a -x ';' -o "/tmp/counts.$$" -e "$events" "$@" -- sh -ec "$command" || return
+	perf stat -a -x ';' -o "/tmp/counts.$$" -e "$events" "$@" -- sh -ec "$command" >&2 || return
 	awk -F ';' 'NF > 3 { printf "%s%s", sep, $1 ~ /^CPU/ ? $2 : $1; sep = " " }' "/tmp/counts.$$"
 }
 
@@ -29,15 +29,21 @@ counted()
 	equal "$expected" "$(counts "$@")"
 }
 
+# debug +p|-p
+debug()
+{
+	echo "module mmio_pmu $1; module marvell_pem_pmu $1" >/proc/dynamic_debug/control
+}
+
 # refused CAUSE EVENTS: perf gets no count, and the driver logs why.
 refused()
 {
 	local output lines
 
-	echo 'file drivers/perf/* +p' >/sys/kernel/debug/dynamic_debug/control
+	debug +p
 	lines=$(dmesg | wc -l)
 	output=$(perf stat -a -e "$2" true 2>&1)
-	echo 'file drivers/perf/* -p' >/sys/kernel/debug/dynamic_debug/control
+	debug -p
 	contains 'not supported|No space left' "$output" &&
 		contains "$1" "$(dmesg | tail -n "+$((lines + 1))")"
 }
@@ -72,7 +78,7 @@ has_intervals()
 	pmu-model "$1" traffic 1
 	output=$(perf stat -a -x ';' -I 100 --interval-count 3 -e "$1/$2/" 2>&1)
 	pmu-model "$1" traffic 0
-	equal 3 "$(echo "$output" | awk -F ';' '$2 > 0 && $2 < 2^40' | wc -l)"
+	equal 3 "$(echo "$output" | awk -F ';' '$2 > 0 && $2 < 1e12' | wc -l)"
 }
 
 unloads_when_closed()
@@ -86,11 +92,11 @@ unloads_when_closed()
 check_common()
 {
 	local pmu="$1" module="$2" event="$1/$3/" inject="pmu-model $1 inject $4"
+	local driver="$PMUS/$1/../driver"
 
 	check "$pmu: loaded by modalias, on the core" contains "^mmio_pmu .*$module" "$(lsmod)"
 	check "$pmu: cpumask is one CPU" contains '^[0-3]$' "$(cat "$PMUS/$pmu/cpumask")"
-	check "$pmu: its parent is the device" test "$PMUS/$pmu/device/driver/module" -ef \
-		"/sys/module/$module"
+	check "$pmu: its parent is the device" test "$driver/module" -ef "/sys/module/$module"
 	check "$pmu: perf stat -j" contains '"counter-value" : "4242\.0*".*"pcnt-running" : 100' \
 		"$(perf stat -a -j -e "$event" sh -c "$inject 4242" 2>&1)"
 	check "$pmu: perf stat -I" has_intervals "$pmu" "$3"
@@ -102,12 +108,12 @@ check_common()
 
 	check "$pmu: perf record is refused" fails 'support sampling|not supported' \
 		perf record -a -o /tmp/refused.data -e "$event" true
-	check "$pmu: per-task use is refused" contains 'not supported' \
-		"$(perf stat -p $$ -e "$event" true 2>&1)"
+	check "$pmu: per-task use is refused" contains 'open failed, error -95' \
+		"$(perf stat -vv -p $$ -e "$event" true 2>&1)"
 	check "$pmu: a bit outside the format is refused" refused 'outside the format' \
 		"$pmu/config=0x100000000/"
 
-	check "$pmu: there is no unbind file" test ! -e "$PMUS/$pmu/device/driver/unbind"
+	check "$pmu: there is no unbind file" test -d "$driver" -a ! -e "$driver/unbind"
 	check "$pmu: an open event pins both modules" counted 7 "$event" \
 		"if rmmod $module || rmmod mmio_pmu; then exit; fi; $inject 7"
 	check "$pmu: both unload once it is closed, and load again" \

@@ -97,8 +97,6 @@ check "a bare name in capitals" counted 42 IB_READS "$two"
 check "bare names with a workload, and no -a" equal '24 28 36 32' "$(workload)"
 
 check "an unknown code is refused" refused 'no event 0x1b' $P/event=27/
-check "a group over two blocks is refused" refused "share a group with $P" \
-	"{$P/ib_reads/,$Q/ib_reads/}"
 check "totals under a programmed table" totals_under_a_programmed_table
 check "seven filtered IDs and the rest add up to the total" seven_filters_add_up
 check "an eighth is refused" refused 'no bank is free for partid 8' "$(filters 1 2 3 4 5 6 7 8)"

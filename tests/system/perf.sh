@@ -37,9 +37,11 @@ stat_is_undisturbed()
 # perf_test NAME [PART]: that part, or every part, passes. perf's status does not say.
 perf_test()
 {
-	local output
+	local number output
 
-	output=$(perf test "$1" 2>&1 | grep -E "${2:-}.*: *(Ok|Skip|FAILED)")
+	# By name, perf would run only the parts whose own names match.
+	number=$(perf test list 2>&1 | sed -n "s/^ *\([0-9]*\): $1.*/\1/p" | head -n 1)
+	output=$(perf test "${number:?}" 2>&1 | grep -E "${2:-}.*: *(Ok|Skip|FAILED)")
 	contains Ok "$output" && ! echo "$output" | grep -v Ok
 }
 
