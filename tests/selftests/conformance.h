@@ -211,7 +211,7 @@ void run_on(int cpu);
 pid_t spawn(void (*job)(int arg), int arg);
 bool finished(pid_t child, bool wait);
 void die_counting(int id);
-__u64 interrupts(const char *name, int cpu, int *irq);
+__u64 irq_count(const char *name, int cpu, int *irq);
 void suspend_system(void);
 
 /* Shared between the files of tests. */

@@ -73,8 +73,7 @@ unset MMIO_PMU_MODEL
 rm /dev/mem
 
 if [ -e $pmus/$starlink ]; then
-	blind "no model" "needs a model|there is no other|none of the driver's functions" \
-		--hotplug --suspend --kprobes $starlink
+	blind "no model" "needs a model" --hotplug --suspend --kprobes $starlink
 fi
 if [ -e $pmus/$pem ]; then
 	blind "no clock" "needs (a model|a steady event|--)" $pem

@@ -96,7 +96,9 @@ static enum verdict run_process(const struct test *test, const sigset_t *signals
 
 static bool kernel_warned(int log)
 {
-	static const char * const signs[] = { "WARNING:", "BUG:", "UBSAN:", "Oops", "nobody cared" };
+	static const char * const signs[] = {
+		"WARNING:", "BUG:", "UBSAN:", "Oops", "nobody cared",
+	};
 	bool warned = false;
 	char record[8192];
 	ssize_t len;

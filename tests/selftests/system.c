@@ -186,7 +186,7 @@ void die_counting(int id)
 }
 
 /* Return how often a CPU, or with -1 any, has had the interrupt whose line ends so. */
-__u64 interrupts(const char *name, int cpu, int *irq)
+__u64 irq_count(const char *name, int cpu, int *irq)
 {
 	FILE *file = fopen("/proc/interrupts", "re");
 	char *line = NULL, *field, *end;
@@ -234,7 +234,7 @@ void suspend_system(void)
 	}
 
 	if (change_setting("/sys/power/pm_test", "platform") ||
-	    change_setting("/sys/module/suspend/parameters/pm_test_delay", "1"))
+	    change_setting("/sys/module/suspend/parameters/pm_test_delay", pmu.model ? "1" : "0"))
 		skip("needs CONFIG_PM_DEBUG, or --suspend=COMMAND");
 
 	if (pmu.model)

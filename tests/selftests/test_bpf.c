@@ -19,9 +19,9 @@ static int bpf(enum bpf_cmd command, union bpf_attr *attr)
 {
 	int ret = syscall(SYS_bpf, command, attr, sizeof(*attr));
 
-	if (ret < 0 && (errno == ENOSYS || errno == EPERM))
+	if (ret < 0 && command == BPF_MAP_CREATE)
 		skip("cannot use BPF: %m");
-	expect(ret >= 0, "bpf(%d): %m", command);
+	expect(ret >= 0, "BPF command %d: %m", command);
 	return ret;
 }
 
@@ -160,7 +160,7 @@ static void probe_driver(int program)
 
 	while (symbols && fgets(line, sizeof(line), symbols)) {
 		char *function = strstr(line, " t ");
-		int fd;
+		int fd = -1;
 
 		if (!function || !(strstr(line, "pmu") || strstr(line, "pem_")))
 			continue;
@@ -168,8 +168,12 @@ static void probe_driver(int program)
 		if (!worth_probing(function))
 			continue;
 
+		/* RISC-V keeps a function's first 8 bytes for ftrace. */
 		attr.kprobe_func = (uintptr_t)function;
-		fd = open_attr(attr, -1);
+		for (int offset = 0; fd < 0 && offset <= 8; offset += 8) {
+			attr.probe_offset = offset;
+			fd = open_attr(attr, -1);
+		}
 		probes += fd >= 0 && !ioctl(fd, PERF_EVENT_IOC_SET_BPF, program);
 	}
 	if (!probes)

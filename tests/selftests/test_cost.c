@@ -65,10 +65,10 @@ TEST(cost_ipi, KNOWN, "A read from another CPU sends no IPI")
 
 	run_on(other_cpu(owner));
 	for (int round = 0; round < 50 && ipis; round++) {
-		ipis = interrupts("Function call interrupts", owner, NULL);
+		ipis = irq_count("Function call interrupts", owner, NULL);
 		for (int i = 0; i < READS; i++)
 			counter_read(&c);
-		ipis = interrupts("Function call interrupts", owner, NULL) - ipis;
+		ipis = irq_count("Function call interrupts", owner, NULL) - ipis;
 	}
 	expect(!ipis, "%d reads sent %llu", READS, ipis);
 	expect_counting(&c, 1);

@@ -50,10 +50,10 @@ TEST(group_read, KNOWN | MODEL, "One read gives the counts of a full group")
 
 	expect(read(c[0].fd, values, sizeof(values)) == (1 + n) * 8, "cannot read the group: %m");
 	for (int i = 0; i < n; i++) {
-		__u64 now = truth(c[i].event, ALL_IDS);
+		__u64 total = truth(c[i].event, ALL_IDS);
+		struct reading now = { .count = values[1 + i], .before = total, .after = total };
 
-		expect_count(&c[i], c[i].last,
-			     (struct reading) { .count = values[1 + i], .before = now, .after = now });
+		expect_count(&c[i], c[i].last, now);
 	}
 }
 

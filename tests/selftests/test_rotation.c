@@ -4,13 +4,18 @@
 #include "conformance.h"
 
 /* These wait for something to happen, and do not judge how soon. */
-#define PATIENCE	1000
+#define PATIENCE	400
 
 static bool multiplexed(const struct counter *c)
 {
 	struct reading now = counter_read(c);
 
 	return now.running < now.enabled;
+}
+
+static bool took_turns(const struct counter *c)
+{
+	return multiplexed(c) && counter_read(c).running;
 }
 
 /* Open enough to fill the counters about twice, and return how many that is. */
@@ -78,7 +83,7 @@ TEST(rotation_times, ROTATES | TRUTH, "A rotating event counts just when it says
 
 	open_too_many(crowd);
 	drip(true);
-	for (int i = 0; i < 5 * PATIENCE && (in < 10 || out < 10); i++) {
+	for (int i = 0; i < 3 * PATIENCE && (in < 10 || out < 10); i++) {
 		struct reading first = counter_read(&c), from = counter_read(&c), to, last;
 
 		traffic();
@@ -114,7 +119,7 @@ TEST(rotation_pinned, ROTATES | TRUTH, "A pinned event is exact while others rot
 	for (int i = 0; i < PATIENCE && turns < n; i++) {
 		usleep(5000);
 		expect_counting(&c, 1);
-		while (turns < n && multiplexed(&crowd[turns]) && counter_read(&crowd[turns]).running)
+		while (turns < n && took_turns(&crowd[turns]))
 			turns++;
 	}
 	expect(turns == n || (!pmu.block && turns), "the others did not rotate");

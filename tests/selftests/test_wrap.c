@@ -7,11 +7,9 @@
 
 #include <glob.h>
 
-#define QUARTER	(1ULL << 62)
-
 static void expect_acknowledged(void)
 {
-	for (int i = 0; i < 2000 && model_get(pmu.model, MODEL_IRQ_LINE); i++)
+	for (int i = 0; i < 1000 && model_get(pmu.model, MODEL_IRQ_LINE); i++)
 		usleep(5000);
 	expect(!model_get(pmu.model, MODEL_IRQ_LINE), "the interrupt line stays high");
 	expect(!model_peek(pmu.model, STARLINK_OVERFLOW), "an overflow bit stays set");
@@ -21,7 +19,7 @@ static void expect_acknowledged(void)
 static void go_round(struct counter *c)
 {
 	for (int i = 0; i < 4; i++) {
-		inject(c->event, DRIP_ID, QUARTER + 25);
+		inject(c->event, DRIP_ID, (1ULL << 62) + 25);
 		expect_exact(c);
 	}
 }
@@ -35,7 +33,7 @@ void wrap(struct counter *c)
 
 TEST(wrap_each, MODEL | ASSUMED, "Exact when each counter wraps in turn")
 {
-	__u64 irqs = pmu_is(STARLINK) ? interrupts(pmu.name, -1, NULL) : 0;
+	__u64 irqs = pmu_is(STARLINK) ? irq_count(pmu.name, -1, NULL) : 0;
 	struct counter c[MAX_EVENTS];
 	int n = open_full(c);
 
@@ -44,7 +42,7 @@ TEST(wrap_each, MODEL | ASSUMED, "Exact when each counter wraps in turn")
 		expect_counting(c, n);
 	}
 
-	irqs = pmu_is(STARLINK) ? interrupts(pmu.name, -1, NULL) - irqs : 0;
+	irqs = pmu_is(STARLINK) ? irq_count(pmu.name, -1, NULL) - irqs : 0;
 	expect(irqs <= 4ULL * n, "%d wraps made %llu interrupts", n, irqs);
 }
 
@@ -90,11 +88,12 @@ TEST(wrap_unowned, STARLINK | MODEL | ASSUMED, "An unused counter's overflow is 
 TEST(wrap_boundaries, PEM | MODEL | ASSUMED, "Exact across 2^32, 2^63 and 2^64")
 {
 	const __u64 boundaries[] = { 1ULL << 32, 1ULL << 63, 0 };
+	const __u64 offset = pem_model_events[pmu.subject->code].offset;
 
 	for (int i = 0; i < 3; i++) {
 		struct counter c;
 
-		model_poke(pmu.model, pem_model_events[pmu.subject->code].offset, boundaries[i] - 10);
+		model_poke(pmu.model, offset, boundaries[i] - 10);
 		c = counter_open(pmu.subject, -1);
 		inject(c.event, 0, 25);
 		expect_exact(&c);
@@ -107,7 +106,7 @@ static const char *irq_file(const char *file)
 	static char path[64];
 	int irq;
 
-	interrupts(pmu.name, -1, &irq);
+	irq_count(pmu.name, -1, &irq);
 	snprintf(path, sizeof(path), "/proc/irq/%d/%s", irq, file);
 	return path;
 }
@@ -139,7 +138,7 @@ TEST(irq_pinned, STARLINK | ROOT, "The interrupt cannot be moved, and has no thr
 	snprintf(cpu, sizeof(cpu), "%d", other_cpu(pmu_owner()));
 	expect(change_setting(irq_file("smp_affinity_list"), cpu), "user space moved it");
 
-	interrupts(pmu.name, -1, &irq);
+	irq_count(pmu.name, -1, &irq);
 	snprintf(thread, sizeof(thread), "irq/%d-", irq);
 	glob("/proc/[0-9]*/comm", 0, NULL, &found);
 	for (size_t i = 0; i < found.gl_pathc; i++)
