@@ -231,6 +231,18 @@ static int mmio_pmu_add(struct perf_event *event, int flags)
 	return 0;
 }
 
+static void mmio_pmu_release(struct mmio_pmu *pmu, struct perf_event *event)
+{
+	struct mmio_pmu_claim *claim = mmio_pmu_find_claim(pmu, pmu->claims, event->hw.config);
+	bool moving = pmu->mover && event->hw.flags & MMIO_PMU_MOVED;
+
+	/* Flexible events can arrive before a pinned one, and must not take its counter. */
+	if (moving && event->group_leader->attr.pinned && !claim->kept)
+		claim->kept = true;
+	else
+		claim->users--;
+}
+
 static void mmio_pmu_del(struct perf_event *event, int flags)
 {
 	struct mmio_pmu *pmu = to_mmio_pmu(event->pmu);
@@ -239,7 +251,7 @@ static void mmio_pmu_del(struct perf_event *event, int flags)
 	mmio_pmu_end_counting(pmu, event);
 	list_del(&event->active_entry);
 	if (event->hw.flags & MMIO_PMU_PROGRAMMABLE)
-		mmio_pmu_find_claim(pmu, pmu->claims, event->hw.config)->users--;
+		mmio_pmu_release(pmu, event);
 }
 
 /*
@@ -406,6 +418,10 @@ static int mmio_pmu_evacuate(void *data)
 	perf_pmu_migrate_context(&pmu->pmu, raw_smp_processor_id(), pmu->cpu);
 
 	guard(mmio_pmu)(pmu);
+	for (int i = 0; i < pmu->desc->nr_programmable; i++) {
+		pmu->claims[i].users -= pmu->claims[i].kept;
+		pmu->claims[i].kept = false;
+	}
 	pmu->holds--;
 	pmu->mover = NULL;
 	pmu->move_at = U64_MAX;

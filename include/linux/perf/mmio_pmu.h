@@ -99,6 +99,7 @@ struct mmio_pmu_desc {
 struct mmio_pmu_claim {
 	u64 config;
 	unsigned int users;
+	bool kept;		/* one of the users is the move that is under way */
 };
 
 /* A programmable counter as the hardware has it. The times are mmio_pmu::clock's. */
