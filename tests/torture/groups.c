@@ -185,15 +185,15 @@ void group_ioctl(struct group *group, struct event *event, unsigned long request
 
 static void check_event(struct group *group, struct event *event, __u64 count, __u64 missed)
 {
-	bool waited = missed != event->missed, moved = event->moved;
+	bool waited = missed != event->missed, rotates = is_crowded(group) && !group->pinned;
 
 	/* perf moves siblings before their leader, and they wait for it. */
-	if (waited && !moved && !event->raced && (group->pinned || !is_crowded(group)))
+	if (waited && !rotates && !event->moved && !event->raced)
 		errx(1, "%s, event %#llx: did not run for %llu ns, although there was room",
 		     blocks[block_of(group)].name, code_of(event->count.key), missed);
 
-	/* If StarLink has too many events, one can arrive to find its counter taken. */
-	check_count(&event->count, count, event->raced || (is_crowded(group) && (waited || moved)));
+	/* An event that takes turns can arrive from a move to find its counter taken. */
+	check_count(&event->count, count, event->raced || (rotates && (waited || event->moved)));
 	event->missed = missed;
 	event->moved &= this_round->moving;
 }

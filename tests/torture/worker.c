@@ -103,11 +103,12 @@ static void close_group(struct group *group)
 static void random_operation(void)
 {
 	struct group *group = &groups[random_below(NR_GROUPS)];
+	bool first = !worker && group == groups;
 	int dice = random_below(100);
 
 	if (dice < 50)
 		random_injection(group);
-	else if (!group->nr && this_round->crowded && one_in(12))
+	else if (!group->nr && this_round->crowded && (first || one_in(30)))
 		fill_group(group);
 	else if (!group->nr || dice < 53)
 		random_open(group);
