@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * fuzz-expr RUNS SEED: mutates formulas and feeds them to the parser. A formula that
- * parses is kept for further mutation. Built with -DLIBFUZZER, this is a libFuzzer target.
+ * parses is kept for further mutation. With -DENTRY=LLVMFuzzerTestOneInput, this is a
+ * target for libFuzzer instead.
  */
 #include <assert.h>
 #include <math.h>
@@ -29,11 +30,8 @@ static bool try_formula(const char *formula)
 	return parsed;
 }
 
-#ifdef LIBFUZZER
-/* Pasted together, as checkpatch does not like the name. */
-#define FUZZER_HOOK(name) LLVMFuzzer##name
-
-int FUZZER_HOOK(TestOneInput)(const char *data, size_t size)
+#ifdef ENTRY
+int ENTRY(const char *data, size_t size)
 {
 	char *formula = strndup(data, size);
 

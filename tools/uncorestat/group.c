@@ -10,12 +10,12 @@
 
 #define MAX_COUNTERS 256
 
-static const char need_admin[] =
-	"kernel.perf_event_paranoid is above 2, as Debian sets it, which demands CAP_SYS_ADMIN. Run as root, or set it to 2 and grant CAP_PERFMON.";
-static const char need_perfmon[] =
-	"kernel.perf_event_paranoid is above 0, which demands CAP_PERFMON. Run as root, grant that capability, or set it to 0.";
-static const char need_policy[] =
-	"kernel.perf_event_paranoid is not the cause. Allow perf_event_open() in the seccomp filter or security module.";
+/* By the level of perf_event_paranoid: up to 0, up to 2, and above. */
+static const char * const cures[] = {
+	"kernel.perf_event_paranoid is not the cause. Allow perf_event_open() in the seccomp filter or security module.",
+	"kernel.perf_event_paranoid is above 0, which demands CAP_PERFMON. Run as root, grant that capability, or set it to 0.",
+	"kernel.perf_event_paranoid is above 2, as Debian sets it, which demands CAP_SYS_ADMIN. Run as root, or set it to 2 and grant CAP_PERFMON.",
+};
 
 int group_add(struct group *group, const struct config *config)
 {
@@ -100,5 +100,5 @@ const char *permission_cure(int error)
 	level = line ? atoi(line) : 0;
 	free(line);
 
-	return level > 2 ? need_admin : level > 0 ? need_perfmon : need_policy;
+	return cures[(level > 0) + (level > 2)];
 }

@@ -22,7 +22,7 @@ static json_t *cell_to_json(const struct cell *cell)
 	for (size_t i = 0; i < expr->nr_events; i++)
 		json_object_set_new(counts, expr->events[i],
 				    count_to_json(cell, cell->operands[i].raw));
-	return must(json_pack("{so ss sf sf so}",
+	return must(json_pack("{s:o, s:s, s:f, s:f, s:o}",
 			      "value", isnan(cell->value) ? json_null() : json_real(cell->value),
 			      "unit", cell->metric->unit, "seconds", cell->seconds,
 			      "counted", cell->counted, "counts", counts));
@@ -37,7 +37,7 @@ static void print_row(FILE *file, const struct session *session, const struct se
 	for (size_t i = 0; i < section->nr_metrics; i++)
 		json_object_set_new(metrics, section->metrics[i]->name,
 				    cell_to_json(&row->cells[i]));
-	line = must(json_pack("{ss ss so so}", "time", session->time, "pmu", row_name(row),
+	line = must(json_pack("{s:s, s:s, s:o, s:o}", "time", session->time, "pmu", row_name(row),
 			      "partid", partid, "metrics", metrics));
 	json_dumpf(line, file, JSON_COMPACT | JSON_REAL_PRECISION(12));
 	fputc('\n', file);

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
+# shellcheck disable=SC2317 # "check" calls the functions.
 #
 # uncorestat on 16 PEMs and two StarLink blocks, on the second of two NUMA nodes.
 
@@ -35,7 +36,7 @@ holding()
 
 	shift
 	[ "$n" -gt 0 ] || { "$@"; return; }
-	holding $((n - 1)) uncorestat -o /dev/null -p $PEM0 --partid "$n" "$@"
+	holding $((n - 1)) uncorestat -o /dev/null -p "$PEM0" --partid "$n" "$@"
 }
 
 check "the JSON agrees with sysfs" agrees $PEM0 odyssey/pem.json
@@ -51,8 +52,9 @@ check "the table also asks for the terminal's width" equal 190 "$(calls_per_ten)
 uncorestat -M pem -I 10 --json -o samples &
 early=$(memory_after $! $((17 * 5)))
 late=$(memory_after $! $((17 * 50)))
+echo "# private memory: $early kB after 5 samples, $late kB after 50;" \
+     "$(awk '/^VmRSS/ { print $2 }' /proc/$!/status) kB with the libraries"
 kill $!
-echo "# private memory: $early kB after 5 samples, $late kB after 50"
 check "memory use stays flat" equal "${early:-unknown}" "$late"
 
 check "doctor passes healthy blocks" diagnoses 0 "ok $PEM1: the latency counters run"
