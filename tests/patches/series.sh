@@ -89,7 +89,7 @@ patch_kunit()
 
 	mkdir $dir
 	cp "$TOP"/tests/kunit/{.kunitconfig,*.[ch]} "$TOP"/tests/model/*_model.h $dir
-	grep -v '^ccflags' "$TOP/tests/kunit/Makefile" | cat -s >$dir/Makefile
+	sed '/^# Out of tree/,/^$/d' "$TOP/tests/kunit/Makefile" >$dir/Makefile
 	add_kconfig MMIO_PMU_KUNIT_TEST MMIO_PMU
 	# shellcheck disable=SC2016
 	sed -i '/CONFIG_MMIO_PMU)/a obj-$(CONFIG_MMIO_PMU_KUNIT_TEST) += tests/' drivers/perf/Makefile
@@ -101,7 +101,7 @@ patch_selftest()
 	local dir=tools/testing/selftests/drivers/perf
 
 	mkdir -p $dir
-	cp "$TOP"/tests/selftests/*.[ch] "$TOP"/tests/model/{client,control}.h $dir
+	cp "$TOP"/tests/selftests/*.[ch] "$TOP"/tests/model/{client,control,pem_model}.h $dir
 	cp "$TOP/tests/patches/selftest.mk" $dir/Makefile
 	printf '%s\n' '# SPDX-License-Identifier: GPL-2.0-only' uncore-conformance >$dir/.gitignore
 	sed -i '/^TARGETS += drivers.platform/i TARGETS += drivers/perf' \

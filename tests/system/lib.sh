@@ -44,7 +44,7 @@ refused()
 	lines=$(dmesg | wc -l)
 	output=$(perf stat -a -e "$2" true 2>&1)
 	debug -p
-	contains 'not supported|No space left' "$output" &&
+	contains 'not supported|No supported events|No space left' "$output" &&
 		contains "$1" "$(dmesg | tail -n "+$((lines + 1))")"
 }
 
@@ -81,9 +81,16 @@ has_intervals()
 	equal 3 "$(echo "$output" | awk -F ';' '$2 > 0 && $2 < 1e12' | wc -l)"
 }
 
+unload_drivers()
+{
+	for module in starfive_starlink_pmu marvell_pem_pmu; do
+		[ ! -e /sys/module/$module/refcnt ] || rmmod $module || return
+	done
+}
+
 unloads_when_closed()
 {
-	rmmod "$2" mmio_pmu && [ ! -e "$PMUS/$1" ] &&
+	unload_drivers && rmmod mmio_pmu && [ ! -e "$PMUS/$1" ] &&
 		! grep mmio_pmu /sys/devices/system/cpu/hotplug/states &&
 		load-drivers && [ -e "$PMUS/$1" ]
 }
@@ -116,6 +123,5 @@ check_common()
 	check "$pmu: there is no unbind file" test -d "$driver" -a ! -e "$driver/unbind"
 	check "$pmu: an open event pins both modules" counted 7 "$event" \
 		"if rmmod $module || rmmod mmio_pmu; then exit; fi; $inject 7"
-	check "$pmu: both unload once it is closed, and load again" \
-		unloads_when_closed "$pmu" "$module"
+	check "$pmu: both unload once it is closed, and load again" unloads_when_closed "$pmu"
 }

@@ -40,14 +40,12 @@ check "nor does an equal CPU" step 1 1 0
 check "a housekeeping CPU on the device's node does" step 2 1 2
 check "when it leaves, a housekeeping CPU comes before the node" step 2 0 0
 check "CPU 0 hands over like any other" step 0 0 1
-check "an isolated CPU is the last resort" step 1 0 3
-check "and is relieved by the first housekeeping CPU" step 0 1 0
+check "and does not take the PMUs back" step 0 1 1
 check "the owner returns to the device's node" step 2 1 2
 
 : >/tmp/end
 wait
-check "counts are exact through all that" equal '8 8' "$(cat /tmp/moved)"
-set_cpu 1 1
+check "counts are exact through all that" equal '7 7' "$(cat /tmp/moved)"
 check "the interrupt cannot be moved, and has no thread" pinned
 
 rmmod marvell_pem_pmu

@@ -26,9 +26,7 @@ stat_is_undisturbed()
 	local with without
 
 	with=$(default_events)
-	for module in starfive_starlink_pmu marvell_pem_pmu; do
-		[ ! -e /sys/module/$module/refcnt ] || rmmod $module || return
-	done
+	unload_drivers || return
 	without=$(default_events)
 	load-drivers
 	contains 'task-clock 0' "$with" && equal "$without" "$with"
