@@ -103,7 +103,10 @@ static void other_cpus_move_nothing(struct kunit *test)
 	struct mock_pmu *mock = mock_pmu_create(test, &mock_kinds[MOCK_STARLINK]);
 	struct perf_event *event = mock_pmu_open(mock, STARLINK_MODEL_CYCLES);
 	int owner = check_owner(mock, event);
-	int other = cpumask_any_but(cpu_online_mask, owner);
+	int other = cpumask_last(cpu_online_mask);
+
+	if (other == owner)
+		other = cpumask_first(cpu_online_mask);
 
 	mock_pmu_clear_log(mock);
 	mock_pmu_cpu_down(test, other);

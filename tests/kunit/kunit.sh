@@ -6,21 +6,22 @@
 # shellcheck source=tests/lab/lab.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../lab/lab.sh"
 
-# boot_kunit MODULES [COMMAND]: print the suites' KTAP, then run COMMAND in the guest.
+# boot_kunit MODULES [COMMAND]: print the kernel's log while the suites run, so that
+# a hang shows where it is, and then run COMMAND in the guest.
 # The machine has all that any case needs: two nodes, an isolated CPU, allocations
 # that can fail, and no blocks but the mocked ones.
 boot_kunit()
 {
 	"$TOP/tests/lab/run" --kernel debug --modules "$1" --pems 0 --numa \
-		--append isolcpus=2 odyssey "
+		--append isolcpus=1 odyssey "
 		set -e
 		cd /sys/kernel/debug
 		echo 0 >failslab/verbose
 		echo N >failslab/ignore-gfp-wait
-		dmesg -n 2
+		dmesg -n 7
 		modprobe -a starfive_starlink_pmu marvell_pem_pmu mmio_pmu_kunit
-		cat kunit/*/results
 		rmmod mmio_pmu_kunit starfive_starlink_pmu marvell_pem_pmu mmio_pmu
+		dmesg -n 4
 		${2:-}"
 }
 
@@ -38,6 +39,7 @@ flatten()
 		printf "%s %d %s\n", /^ *ok/ ? "ok" : "not ok", ++count, name
 		log_lines = ""
 	}
+	{ sub(/\r$/, ""); sub(/^\[[ .0-9]*\] /, "") }
 	{ text = $0; sub(/^ *((not )?ok [0-9]+|# Subtest:) /, "", text) }
 	/^    # Subtest: /	{ suite = text; next }
 	/^        # Subtest: /	{ parameterised = text; next }

@@ -144,10 +144,13 @@ static void mock_add_cpu(void *cpu)
 
 void mock_pmu_cpu_down(struct kunit *test, int cpu)
 {
-	if (!mock_pmu_can_hotplug() || !cpu_is_hotpluggable(cpu))
+	int err = mock_pmu_can_hotplug() && cpu_is_hotpluggable(cpu) ? remove_cpu(cpu) : -EBUSY;
+
+	/* The kernel has reasons of its own to keep a CPU, an isolated one for instance. */
+	if (err == -EBUSY)
 		kunit_skip(test, "CPU %d cannot go offline", cpu);
 
-	KUNIT_ASSERT_EQ(test, remove_cpu(cpu), 0);
+	KUNIT_ASSERT_EQ(test, err, 0);
 	KUNIT_ASSERT_EQ(test, kunit_add_action_or_reset(test, mock_add_cpu, (void *)(long)cpu), 0);
 }
 
