@@ -40,7 +40,7 @@ static DEFINE_PER_CPU(unsigned int, mmio_pmu_depth);
 static void mmio_pmu_lock(struct mmio_pmu *pmu, unsigned long *flags)
 {
 	local_irq_save(*flags);
-	this_cpu_inc(mmio_pmu_depth);
+	__this_cpu_inc(mmio_pmu_depth);
 	raw_spin_lock(&pmu->lock);
 	__release(&pmu->lock);	/* sparse cannot follow a guard */
 }
@@ -49,7 +49,7 @@ static void mmio_pmu_unlock(struct mmio_pmu *pmu, unsigned long flags)
 {
 	__acquire(&pmu->lock);
 	raw_spin_unlock(&pmu->lock);
-	this_cpu_dec(mmio_pmu_depth);
+	__this_cpu_dec(mmio_pmu_depth);
 	local_irq_restore(flags);
 }
 
@@ -266,12 +266,12 @@ static void mmio_pmu_read(struct perf_event *event)
 		return;
 
 	if (in_nmi()) {
-		this_cpu_inc(mmio_pmu_depth);
+		__this_cpu_inc(mmio_pmu_depth);
 		if (raw_spin_trylock(&pmu->lock)) {
 			mmio_pmu_update(pmu, event);
 			raw_spin_unlock(&pmu->lock);
 		}
-		this_cpu_dec(mmio_pmu_depth);
+		__this_cpu_dec(mmio_pmu_depth);
 		return;
 	}
 
@@ -513,8 +513,9 @@ static int mmio_pmu_resume(struct device *dev)
 	return 0;
 }
 
-DEFINE_NOIRQ_DEV_PM_OPS(mmio_pmu_pm_ops, mmio_pmu_suspend, mmio_pmu_resume);
-EXPORT_SYMBOL_NS_GPL(mmio_pmu_pm_ops, "MMIO_PMU");
+EXPORT_NS_GPL_DEV_SLEEP_PM_OPS(mmio_pmu_pm_ops, MMIO_PMU) = {
+	NOIRQ_SYSTEM_SLEEP_PM_OPS(mmio_pmu_suspend, mmio_pmu_resume)
+};
 
 static struct mmio_pmu *dev_to_mmio_pmu(struct device *dev)
 {
