@@ -29,7 +29,8 @@ extract_disk_drivers()
 	mkdir "$dir/disk-drivers"
 	for module in $(in_tools modprobe -d "$dir/usr" -S "$release" --show-depends \
 			-a virtio_blk ext4 | awk '$1 == "insmod" && !seen[$2]++ { print $2 }'); do
-		in_tools xz -dc "$module" >"$dir/disk-drivers/$((i++)).ko"
+		in_tools xz -dc "$module" >"$dir/disk-drivers/$i.ko"
+		i=$((i + 1))
 	done
 	rm -r "${dir:?}/usr"
 }

@@ -160,6 +160,7 @@ unpack_tools()
 }
 
 # tool_root [PACKAGE...]: print the tool root, or one that has these packages too.
+# shellcheck disable=SC2120
 tool_root()
 {
 	local packages

@@ -81,7 +81,7 @@ debug_kernel()
 {
 	local source kconfig options
 
-	source=$(kernel_source $STABLE)
+	source=$(kernel_source "$STABLE")
 	# Without comments and help texts, which are no reason for a rebuild.
 	kconfig=$(grep -vP '^(#|\thelp|\t  |$)' "$TOP/Kconfig")
 	# The last setting of each option.
@@ -94,9 +94,9 @@ debug_kernel()
 kernel()
 {
 	case $1/$2 in
-	*/stock)	debian_kernel "$1" $STABLE "$1" ;;
-	arm64/newest)	debian_kernel arm64 $NEWEST arm64 ;;
-	arm64/rt)	debian_kernel arm64 $STABLE rt-arm64 ;;
+	*/stock)	debian_kernel "$1" "$STABLE" "$1" ;;
+	arm64/newest)	debian_kernel arm64 "$NEWEST" arm64 ;;
+	arm64/rt)	debian_kernel arm64 "$STABLE" rt-arm64 ;;
 	arm64/debug)	debug_kernel ;;
 	*)		die "there is no kernel \"$2\" for $1" ;;
 	esac
@@ -145,6 +145,6 @@ mainline_pem()
 	local kernel source
 
 	kernel=$(kernel arm64 newest)
-	source=$(kernel_source $NEWEST)
+	source=$(kernel_source "$NEWEST")
 	cached modules-mainline "" build_mainline_pem "$kernel" "$source"
 }

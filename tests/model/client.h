@@ -8,6 +8,7 @@
 
 #include <err.h>
 #include <fcntl.h>
+#include <linux/types.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,7 +19,7 @@
 #include "control.h"
 
 struct model {
-	uint64_t reg[MODEL_STRIDE / sizeof(uint64_t)];
+	__u64 reg[MODEL_STRIDE / sizeof(__u64)];
 };
 
 static inline uint64_t model_get(struct model *model, enum model_reg reg)

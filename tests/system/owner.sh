@@ -16,9 +16,9 @@ IRQ=/proc/irq/$(awk -F '[ :]+' "/$A/"' { print $2 }' /proc/interrupts)
 # step CPU 0|1 OWNER: after that CPU comes or goes, OWNER has the PMUs and the interrupt.
 step()
 {
-	set_cpu "$1" "$2" && pmu-model $A inject 0x403 1 && pmu-model $P inject 7 1 &&
+	set_cpu "$1" "$2" && pmu-model "$A" inject 0x403 1 && pmu-model "$P" inject 7 1 &&
 		equal "$3 $3 $3" \
-		      "$(cat $PMUS/$A/cpumask $PMUS/$P/cpumask "$IRQ/effective_affinity_list" | xargs)"
+		      "$(cat "$PMUS"/"$A"/cpumask "$PMUS"/"$P"/cpumask "$IRQ/effective_affinity_list" | xargs)"
 }
 
 pinned()

@@ -37,12 +37,12 @@ seven_filters_add_up()
 totals_under_a_programmed_table()
 {
 	for id in 1 2 3; do
-		pmu-model $P poke $((0x1000 + 8 * id)) $id
+		pmu-model "$P" poke $((0x1000 + 8 * id)) "$id"
 	done
 	counted '100 100' "$P/$SPLIT/,$P/ib_reads/" \
 		"for id in 0 1 2 3; do pmu-model $P inject 14 25 \$id; pmu-model $P inject 7 25 \$id; done"
 	set -- $?
-	pmu-model $P power 1
+	pmu-model "$P" power 1
 	return "$1"
 }
 

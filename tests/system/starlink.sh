@@ -17,13 +17,13 @@ raw()
 
 is_off()
 {
-	equal '0 0 0' "$(pmu-model $S peek 0x40) $(pmu-model $S peek 0x50) $(pmu-model $S irq-line)"
+	equal '0 0 0' "$(pmu-model "$S" peek 0x40) $(pmu-model "$S" peek 0x50) $(pmu-model "$S" irq-line)"
 }
 
 off_after_sigkill()
 {
 	# shellcheck disable=SC2016
-	perf stat -a -e $S/read_hit/ sh -c 'kill -KILL $PPID'
+	perf stat -a -e "$S/read_hit/" sh -c 'kill -KILL $PPID'
 	is_off
 }
 
@@ -32,24 +32,24 @@ wraps()
 {
 	local before
 
-	before=$(pmu-model $S irqs)
-	pmu-model $S poke 0x58 0xfffffffffffffff6
-	counted 25 $S/cycles/ "pmu-model $S inject 0x58 25" &&
-		equal "$((before + 1)) 0" "$(pmu-model $S irqs) $(pmu-model $S peek 0x48)" &&
+	before=$(pmu-model "$S" irqs)
+	pmu-model "$S" poke 0x58 0xfffffffffffffff6
+	counted 25 "$S/cycles/" "pmu-model $S inject 0x58 25" &&
+		equal "$((before + 1)) 0" "$(pmu-model "$S" irqs) $(pmu-model "$S" peek 0x48)" &&
 		contains '^[12]$' "$(awk "/$S/"' { print $2 + $3 + $4 + $5 }' /proc/interrupts)"
 }
 
 # As a crashed kernel leaves it: running, with junk selected and every overflow pending.
 probes_a_running_block()
 {
-	rmmod $S || return
-	pmu-model $S poke 0x40 1
-	pmu-model $S poke 0x60 0xdead
-	pmu-model $S poke 0x160 12345
-	pmu-model $S poke 0x48 0x800000000000ffff
-	pmu-model $S poke 0x50 0x800000000000ffff
-	equal 1 "$(pmu-model $S irq-line)" && load-drivers && is_off &&
-		counted 17 $S/read_hit/ "pmu-model $S inject 0xdead 5; pmu-model $S inject 0x901202 17"
+	rmmod "$S" || return
+	pmu-model "$S" poke 0x40 1
+	pmu-model "$S" poke 0x60 0xdead
+	pmu-model "$S" poke 0x160 12345
+	pmu-model "$S" poke 0x48 0x800000000000ffff
+	pmu-model "$S" poke 0x50 0x800000000000ffff
+	equal 1 "$(pmu-model "$S" irq-line)" && load-drivers && is_off &&
+		counted 17 "$S/read_hit/" "pmu-model $S inject 0xdead 5; pmu-model $S inject 0x901202 17"
 }
 
 check_events $S 'cycles 0x58 101

@@ -32,7 +32,6 @@ scaled()
 }
 
 # An object is reported once it is 5 s old and two scans have found it unchanged.
-# shellcheck disable=SC2317
 no_leaks()
 {
 	sleep 5

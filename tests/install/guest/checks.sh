@@ -109,8 +109,8 @@ check_removed()
 	check "no kernel's index has the modules" \
 		equal "" "$(grep -l mmio_pmu /usr/lib/modules/*/modules.dep)"
 	check "the service has stopped" equal "" "$(grep -slx uncorestat /proc/[0-9]*/comm)"
-	[ $module = marvell_pem_pmu ] || return 0
+	[ "$module" = marvell_pem_pmu ] || return 0
 	check "mainline's PEM module has the device's alias again" \
 		says /kernel/drivers/perf/marvell_pem_pmu.ko modprobe --show-depends acpi:MRVL000E:
-	check "and is unchanged" cmp /lab/input/marvell_pem_pmu.ko "$(modinfo -n $module)"
+	check "and is unchanged" cmp /lab/input/marvell_pem_pmu.ko "$(modinfo -n "$module")"
 }

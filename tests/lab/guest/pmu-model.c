@@ -31,7 +31,7 @@ static enum model_reg named_reg(const char *name)
 	errx(2, "%s", usage);
 }
 
-static void command(struct model *model, const char *verb, int n, const uint64_t *arg)
+static void command(struct model *model, const char *verb, int n, const __u64 *arg)
 {
 	if (!strcmp(verb, "inject") && n >= 2)
 		model_inject(model, arg[0], arg[2], arg[1]);
@@ -50,7 +50,7 @@ static void command(struct model *model, const char *verb, int n, const uint64_t
 int main(int argc, char **argv)
 {
 	struct model *model;
-	uint64_t arg[3] = {};
+	__u64 arg[3] = {};
 	bool all;
 
 	if (argc < 3 || argc > 6)

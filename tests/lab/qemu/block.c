@@ -10,7 +10,7 @@
 
 /* Synthetic traffic, in events per tick. A list ends with a count of 0. */
 struct flow {
-	uint64_t code, count;
+	__u64 code, count;
 };
 
 /* Hits and misses make up the requests, and a release follows each read. */
@@ -41,7 +41,7 @@ static bool is_pem(const struct block *b)
 	return b->reg[MODEL_KIND] == MODEL_PEM;
 }
 
-static void count(struct block *b, uint64_t code, uint8_t partid, uint64_t n)
+static void count(struct block *b, __u64 code, __u8 partid, __u64 n)
 {
 	bool gated = b->reg[MODEL_GATED];
 
@@ -53,10 +53,10 @@ static void count(struct block *b, uint64_t code, uint8_t partid, uint64_t n)
 }
 
 /* Traffic is worked out when someone looks, so an idle block costs nothing. */
-static void catch_up(struct block *b, int64_t now)
+static void catch_up(struct block *b, __s64 now)
 {
-	uint64_t ticks = now / TICK_NS - b->traffic_until / TICK_NS;
-	uint64_t ns = now - b->traffic_until;
+	__u64 ticks = now / TICK_NS - b->traffic_until / TICK_NS;
+	__u64 ns = now - b->traffic_until;
 	const struct flow *flow;
 
 	b->traffic_until = now;
@@ -101,12 +101,13 @@ static void set_power(struct block *b, enum model_power power)
 	}
 }
 
-static __u64 *find_reg(struct block *b, uint64_t offset)
+static __u64 *find_reg(struct block *b, __u64 offset)
 {
-	return is_pem(b) ? pem_model_reg(&b->pem, offset) : starlink_model_reg(&b->starlink, offset);
+	return is_pem(b) ? pem_model_reg(&b->pem, offset) :
+			   starlink_model_reg(&b->starlink, offset);
 }
 
-static void before_access(struct block *b, int64_t now)
+static void before_access(struct block *b, __s64 now)
 {
 	catch_up(b, now);
 	if (b->cut_pending && b->last_access && now - b->last_access >= MODEL_SLEEP_NS)
@@ -118,14 +119,14 @@ static void before_access(struct block *b, int64_t now)
 }
 
 /* The lab fails a run in which this line appears. */
-static void fault(struct block *b, const char *access, uint64_t offset, unsigned int size)
+static void fault(struct block *b, const char *access, __u64 offset, unsigned int size)
 {
 	if (b->reg[MODEL_FAULTS]++ < 10)
-		fprintf(stderr, "model: illegal %u-byte %s at %#lx + %#lx\n", size, access,
+		fprintf(stderr, "model: illegal %u-byte %s at %#llx + %#llx\n", size, access,
 			b->reg[MODEL_BASE], offset);
 }
 
-uint64_t block_read(struct block *b, int64_t now, uint64_t offset, unsigned int size)
+__u64 block_read(struct block *b, __s64 now, __u64 offset, unsigned int size)
 {
 	const __u64 *reg = size == 8 ? find_reg(b, offset) : NULL;
 
@@ -137,7 +138,7 @@ uint64_t block_read(struct block *b, int64_t now, uint64_t offset, unsigned int 
 	return reg ? *reg : 0;
 }
 
-void block_write(struct block *b, int64_t now, uint64_t offset, unsigned int size, uint64_t value)
+void block_write(struct block *b, __s64 now, __u64 offset, unsigned int size, __u64 value)
 {
 	before_access(b, now);
 	b->reg[MODEL_WRITES]++;
@@ -147,7 +148,7 @@ void block_write(struct block *b, int64_t now, uint64_t offset, unsigned int siz
 	update_irq(b);
 }
 
-uint64_t block_control_read(struct block *b, int64_t now, enum model_reg reg)
+__u64 block_control_read(struct block *b, __s64 now, enum model_reg reg)
 {
 	const __u64 *target = reg == MODEL_VALUE ? find_reg(b, b->reg[MODEL_OFFSET]) : NULL;
 
@@ -156,7 +157,7 @@ uint64_t block_control_read(struct block *b, int64_t now, enum model_reg reg)
 	return target ? *target : b->reg[reg];
 }
 
-void block_control_write(struct block *b, int64_t now, enum model_reg reg, uint64_t value)
+void block_control_write(struct block *b, __s64 now, enum model_reg reg, __u64 value)
 {
 	__u64 *target;
 

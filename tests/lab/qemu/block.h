@@ -5,25 +5,24 @@
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
 
 #include "../../model/control.h"
 #include "../../model/pem_model.h"
 #include "../../model/starlink_model.h"
 
 struct block {
-	uint64_t reg[MODEL_NR_REGS];		/* its control window */
+	__u64 reg[MODEL_NR_REGS];		/* its control window */
 	struct starlink_model starlink;
 	struct pem_model pem;
-	uint64_t drip_event, drip_partid;
-	int64_t traffic_until;
+	__u64 drip_event, drip_partid;
+	__s64 traffic_until;
 	bool cut_pending;
-	int64_t last_access;			/* since the cut became pending, or 0 */
+	__s64 last_access;			/* since the cut became pending, or 0 */
 };
 
-uint64_t block_read(struct block *b, int64_t now, uint64_t offset, unsigned int size);
-void block_write(struct block *b, int64_t now, uint64_t offset, unsigned int size, uint64_t value);
-uint64_t block_control_read(struct block *b, int64_t now, enum model_reg reg);
-void block_control_write(struct block *b, int64_t now, enum model_reg reg, uint64_t value);
+__u64 block_read(struct block *b, __s64 now, __u64 offset, unsigned int size);
+void block_write(struct block *b, __s64 now, __u64 offset, unsigned int size, __u64 value);
+__u64 block_control_read(struct block *b, __s64 now, enum model_reg reg);
+void block_control_write(struct block *b, __s64 now, enum model_reg reg, __u64 value);
 
 #endif /* BLOCK_H */

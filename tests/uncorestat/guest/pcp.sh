@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
-# shellcheck disable=SC2317 # "check" calls the functions.
 #
 # pcp.sh pem|starlink: the known traffic, through pmcd and its perfevent agent.
 

@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
-# shellcheck disable=SC2317 # "check" calls the functions.
 #
 # uncorestat on the starlink machine.
 
