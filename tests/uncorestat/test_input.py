@@ -127,11 +127,34 @@ class Files(Case):
             (metric('m', 'a', Compat='a{999}{999}{999}'), 'Compat: may have'),
             (metric('m', 'a', Compat='a' + '+' * 40), 'Compat: may have'),
             (metric('m', 'a', Compat=r'(|)(\1\1)*'), 'Compat: may have no back references'),
+            (metric('m', 'a', Compat='(^|$)' * 51), 'Compat: may have no anchors'),
+            (metric('m', 'a', Compat=r'(\b|\B)' * 36), 'Compat: may have no anchors'),
             ({**event, 'EventCode': '1,2'}, 'EventCode: is not a number'),
             ({**event, 'CounterMask': '1'}, 'CounterMask: unsupported key'),
         ]:
             self.define(entry)
             self.refused(f'm.json: m: {message}', 'list')
+
+    def test_no_control_character_from_a_file_reaches_the_terminal(self):
+        self.file = self.dir / 'm\x1b[2J.json'
+        self.define(metric('m\x9b2J', 'a', BriefDescription='\x1b[2J\x85µs'))
+        self.assertIn('  m 2J\n     [2J µs\n', self.tool('list').stdout)
+        self.define(metric('m', 'a', **{'\x1b[2J': ''}))
+        self.refused('m [2J.json: m:  [2J: unsupported key', 'list')
+        self.file.write_text('[\x1b')
+        self.refused("m [2J.json:1:2: invalid token near ' '", 'list')
+        os.truncate(self.file, 1 << 40)
+        self.refused('m [2J.json: more than 8 MiB', 'list')
+
+    def test_a_term_holds_on_either_side_of_the_events_name(self):
+        kind = self.pmu('toy', files={'format/node': 'config:8-15', 'events/b': 'event=1,node=0'})
+        self.event(kind, 0x001, 100)
+        self.event(kind, 0x501, 7)
+        formulas = [rf'toy@{first}\,{second}@' for name in 'ab'
+                    for first, second in ((name, r'node\=5'), (r'node\=5', name))]
+        self.define({'EventName': 'a', 'EventCode': '1', 'Unit': 'toy'},
+                    *(metric(f'm{i}', formula) for i, formula in enumerate(formulas)))
+        self.assertEqual(list(self.values().values()), [7] * 4)
 
     def test_of_twins_the_first_is_kept_with_a_warning(self):
         self.pmu('toy', {'a': 12})
@@ -141,8 +164,9 @@ class Files(Case):
 
     def test_compat_must_match_the_whole_identifier(self):
         self.pmu('toy_0', {'a': 12}, files={'identifier': 'v10'})
-        self.define(metric('one', 'a', Compat='v1'), metric('ten', 'a', Compat='v(9|10)'))
-        self.assertEqual(self.values(), {'ten': 12})
+        self.define(metric('one', 'a', Compat='v1'), metric('ten', 'a', Compat='v(9|10)'),
+                    metric('anchored', 'a', Compat='^v[^9]0$'))
+        self.assertEqual(self.values(), {'ten': 12, 'anchored': 12})
 
     def test_a_scale_in_sysfs_applies_to_the_value_but_not_the_raw_count(self):
         self.pmu('uncore_toy_0', {'a': 12}, files={'events/a.scale': '2.5e-1'})

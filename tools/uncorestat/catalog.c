@@ -38,12 +38,27 @@ static const char * const ignored_keys[] = {
 	"MetricgroupNoGroup", "MetricThreshold", "PerPkg", "PublicDescription",
 };
 
-static void refuse(const struct entry *entry, const char *key, const char *problem)
+/* A copy with a space for each control character, so that no output has to cope with them. */
+static char *printable(const char *string)
 {
-	errx(EXIT_FAILURE, "%s: %s: %s: %s", entry->file, entry->name, key, problem);
+	char *copy = must(strdup(string)), *to = copy;
+
+	for (const unsigned char *c = (const unsigned char *)string; *c; c++) {
+		/* Terminals also obey U+0080 to U+009F. */
+		bool high = c[0] == 0xc2 && c[1] >= 0x80 && c[1] <= 0x9f;
+
+		*to++ = high || iscntrl(*c) ? ' ' : *c;
+		c += high;
+	}
+	*to = '\0';
+	return copy;
 }
 
-/* No output format has to cope with control characters: they end here. */
+static void refuse(const struct entry *entry, const char *key, const char *problem)
+{
+	errx(EXIT_FAILURE, "%s: %s: %s: %s", entry->file, entry->name, printable(key), problem);
+}
+
 static char *take(struct entry *entry, const char *key)
 {
 	json_t *value = json_object_get(entry->object, key);
@@ -53,10 +68,7 @@ static char *take(struct entry *entry, const char *key)
 		return NULL;
 	if (!json_is_string(value))
 		refuse(entry, key, "must be a string, in quotes");
-	string = must(strdup(json_string_value(value)));
-	for (char *c = string; *c; c++)
-		if (iscntrl((unsigned char)*c))
-			*c = ' ';
+	string = printable(json_string_value(value));
 	json_object_del(entry->object, key);
 	return string;
 }
@@ -70,6 +82,13 @@ static char *require(struct entry *entry, const char *key)
 	return string;
 }
 
+static bool is_inner_anchor(const char *regex, const char *c)
+{
+	if (*c == '^')
+		return c > regex && c[-1] != '[';
+	return (*c == '$' && c[1]) || (*c == '\\' && strspn(c + 1, "bB<>`'"));
+}
+
 static void take_scope(struct entry *entry, struct scope *scope)
 {
 	char problem[80];
@@ -80,9 +99,11 @@ static void take_scope(struct entry *entry, struct scope *scope)
 	if (!scope->compat)
 		return;
 
-	/* Repeats can cost regcomp() exponential memory, and back references regexec() time. */
+	/* Repeats, anchors and back references can each take exponential memory or time. */
 	for (const char *c = scope->compat; *c; c++) {
 		repeats += *c == '+' || *c == '*';
+		if (is_inner_anchor(scope->compat, c))
+			refuse(entry, "Compat", "may have no anchors but a first ^ and a last $");
 		if (*c == '\\' && isdigit((unsigned char)c[1]))
 			refuse(entry, "Compat", "may have no back references");
 	}
@@ -167,7 +188,7 @@ static void add_entry(struct catalog *catalog, const char *file, size_t index, j
 		refuse(&entry, json_object_iter_key(json_object_iter(object)), "unsupported key");
 }
 
-static json_t *parse_file(const char *path)
+static json_t *parse_file(const char *path, const char *name)
 {
 	FILE *file = fopen(path, "re");
 	json_error_t error;
@@ -175,27 +196,29 @@ static json_t *parse_file(const char *path)
 
 	/* The format matches the byte order mark that some editors write. */
 	if (!file || (fscanf(file, "\xef\xbb\xbf") && ferror(file)))
-		err(EXIT_FAILURE, "%s", path);
+		err(EXIT_FAILURE, "%s", name);
 	root = json_loadf(file, JSON_REJECT_DUPLICATES, &error);
 	if (!root)
 		errx(EXIT_FAILURE,
 		     "%s:%d:%d: %s (expected JSON in UTF-8, without comments or trailing commas)",
-		     path, error.line, error.column, error.text);
+		     name, error.line, error.column, printable(error.text));
 	if (!json_is_array(root))
-		errx(EXIT_FAILURE, "%s: expected an array of events and metrics", path);
+		errx(EXIT_FAILURE, "%s: expected an array of events and metrics", name);
 	fclose(file);
 	return root;
 }
 
-static void load_file(struct catalog *catalog, const char *path, size_t *nr_entries)
+/* @name is the path as messages show it. */
+static void load_file(struct catalog *catalog, const char *path, const char *name,
+		      size_t *nr_entries)
 {
-	json_t *root = parse_file(path);
+	json_t *root = parse_file(path, name);
 
 	*nr_entries += json_array_size(root);
 	if (*nr_entries > MAX_ENTRIES)
-		errx(EXIT_FAILURE, "%s: more than %d entries in all", path, MAX_ENTRIES);
+		errx(EXIT_FAILURE, "%s: more than %d entries in all", name, MAX_ENTRIES);
 	for (size_t i = 0; i < json_array_size(root); i++)
-		add_entry(catalog, path, i, json_array_get(root, i));
+		add_entry(catalog, name, i, json_array_get(root, i));
 	json_decref(root);
 }
 
@@ -227,15 +250,19 @@ struct catalog catalog_load(const char *dir)
 	if (!walk)
 		err(EXIT_FAILURE, "\"%s\"", dir);
 	while ((file = fts_read(walk))) {
+		char *name;
+
 		if (!is_wanted(file))
 			continue;
+		name = printable(file->fts_path);
 		if (file->fts_info != FTS_F)
-			errx(EXIT_FAILURE, "%s: %s", file->fts_path,
+			errx(EXIT_FAILURE, "%s: %s", name,
 			     file->fts_errno ? strerror(file->fts_errno) : "not a regular file");
 		bytes += file->fts_statp->st_size;
 		if (bytes > MAX_MIB << 20)
-			errx(EXIT_FAILURE, "%s: more than %d MiB in all", file->fts_path, MAX_MIB);
-		load_file(&catalog, file->fts_path, &nr_entries);
+			errx(EXIT_FAILURE, "%s: more than %d MiB in all", name, MAX_MIB);
+		load_file(&catalog, file->fts_path, name, &nr_entries);
+		free(name);
 	}
 	fts_close(walk);
 	if (!nr_entries)
@@ -282,6 +309,22 @@ static char *encode_part(const struct catalog *catalog, const struct pmu *pmu, c
 	return error;
 }
 
+/* Only the parts with a value, or only those without. */
+static char *encode_parts(const struct catalog *catalog, const struct pmu *pmu, const char *parts,
+			  bool with_value, struct config *config, double *scale)
+{
+	char *copy = must(strdup(parts)), *rest = copy, *error = NULL;
+
+	while (rest && !error) {
+		char *part = strsep(&rest, ",");
+
+		if (!!strchr(part, '=') == with_value)
+			error = encode_part(catalog, pmu, part, config, scale);
+	}
+	free(copy);
+	return error;
+}
+
 char *catalog_encode(const struct catalog *catalog, const struct pmu *pmu, const char *event,
 		     struct config *config, double *scale)
 {
@@ -300,8 +343,9 @@ char *catalog_encode(const struct catalog *catalog, const struct pmu *pmu, const
 		else
 			*end = '\0';
 	}
-	while (rest && !error)
-		error = encode_part(catalog, pmu, strsep(&rest, ","), config, scale);
+	/* The name first, wherever it stands, or its encoding would overwrite the terms. */
+	error = error ?: encode_parts(catalog, pmu, rest, false, config, scale);
+	error = error ?: encode_parts(catalog, pmu, rest, true, config, scale);
 	free(copy);
 	return error;
 }
