@@ -6,6 +6,7 @@
  *	TYPE CONFIG CONFIG1 COUNT_PER_READ PERCENT_RUNNING LARGEST_GROUP
  *
  * A PMU's nth group counts n times as fast, which spoils any ratio across groups.
+ * If FAKE_ERRNO is set, every event is refused with that error.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -71,6 +72,10 @@ long __wrap_syscall(long number, ...)
 	va_arg(args, int);
 	leader = va_arg(args, int);
 	va_end(args);
+	if (getenv("FAKE_ERRNO")) {
+		errno = atoi(getenv("FAKE_ERRNO"));
+		return -1;
+	}
 	return open_event(attr, leader);
 }
 

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The command line, signals, list and doctor."""
 
+import errno
 import json
 import os
 import re
@@ -79,6 +80,14 @@ class Running(Case):
         self.assertEqual(self.tool('-p', '1', '--partid', '256', status=1).stderr,
                          'uncorestat: toy_1: partid=256 does not fit its field\n')
 
+    def test_metrics_that_are_not_installed_are_explained(self):
+        done = subprocess.run(['uncorestat', 'list'], capture_output=True, text=True)
+        self.assertEqual(done.returncode, 1)
+        self.assertIn('run "make install", or give --metrics DIR', done.stderr)
+
+    def test_help_fits_80_columns(self):
+        self.assertLessEqual(max(map(len, self.tool('--help').stdout.splitlines())), 80)
+
     def test_help_and_the_man_page_have_every_option(self):
         options = set(re.findall(r'{ "(\w+)", \w+_argument', (SOURCE / 'main.c').read_text()))
         page = (SOURCE / 'uncorestat.8').read_text().replace('\\-', '-')
@@ -118,6 +127,10 @@ class Doctor(Case):
 
     def test_doctor_finds_no_fault_in_a_cpu_without_a_pmu(self):
         self.assertIn('note  CPU PMU: not checked', self.tool('doctor', '-I', '10').stdout)
+
+    def test_doctor_does_not_blame_the_paranoid_level_for_a_seccomp_filter(self):
+        done = self.tool('doctor', status=1, env=os.environ | {'FAKE_ERRNO': str(errno.EPERM)})
+        self.assertRegex(done.stdout, 'no permission to count\n.* is not the cause.* seccomp')
 
     def test_doctor_says_how_to_replace_mainlines_module(self):
         (SYS / 'devices/platform/1.pmu/starfive_starlink_pmu/identifier').unlink()

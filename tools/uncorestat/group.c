@@ -94,7 +94,10 @@ const char *permission_cure(int error)
 	char *line;
 	int level;
 
-	if (error != -EACCES && error != -EPERM)
+	/* The paranoid level refuses with EACCES, and a container's seccomp filter with EPERM. */
+	if (error == -EPERM)
+		return cures[0];
+	if (error != -EACCES)
 		return NULL;
 	line = read_line("/proc/sys/kernel", "perf_event_paranoid");
 	level = line ? atoi(line) : 0;

@@ -25,7 +25,7 @@ static const char usage[] =
 	"  -M, --show NAMES       metrics, groups or patterns, with commas; '*' for all\n"
 	"  -p, --pmu NAMES        PMUs or patterns, with commas\n"
 	"      --partid N         count only the traffic of this MPAM partition\n"
-	"      --metrics DIR      load the JSON below DIR, not " METRICS_DIR "\n"
+	"      --metrics DIR      load the JSON in DIR, not " METRICS_DIR "\n"
 	"      --csv              print a line for each value\n"
 	"      --json             print an object for each PMU, with the raw counts\n"
 	"  -o, --output FILE      print to FILE\n"
@@ -191,6 +191,9 @@ int main(int argc, char **argv)
 	if (action == DOCTOR)
 		return flushed(doctor(&pmus, schedule.interval ?: 1));
 
+	if (!strcmp(metrics_dir, METRICS_DIR) && !exists(METRICS_DIR, "."))
+		errx(EXIT_FAILURE, "no metrics in %s; run \"make install\", or give --metrics DIR",
+		     METRICS_DIR);
 	catalog = catalog_load(metrics_dir);
 	check_choice(&catalog, &pmus, &choice);
 	if (action == LIST)
