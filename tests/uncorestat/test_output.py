@@ -102,6 +102,10 @@ class Formats(Case):
             'toy_1,,t_bytes,4,kB,0.25', 'toy_1,,t_mean,250,ns,0.25',
             'total,,t_bytes,5,kB,0.25', 'total,,t_mean,312.5,ns,0.25'])
 
+    def test_zero_has_no_sign(self):
+        self.define(metric('m', 'b * -1'))
+        self.assertIn(',m,0,', self.tool('--csv', '-p', '0', 'true').stdout)
+
     def test_json_has_the_raw_counts(self):
         self.assertEqual(self.sample()['toy_1']['t_mean'],
                          {'value': 250, 'unit': 'ns', 'seconds': ANY, 'counted': 0.25,

@@ -23,6 +23,9 @@ static bool evaluate(struct cell *cell, size_t nr_pmus)
 	double value;
 
 	value = metric->scale * expr_eval(&metric->expr, cell->counts, cell->seconds, nr_pmus);
+	/* Or it could print as "-0". */
+	if (value == 0)
+		value = 0;
 	cell->value = cell->counted && isfinite(value) ? value : NAN;
 	return !isnan(value);
 }
