@@ -24,7 +24,8 @@ static const struct mmio_pmu_event example_events[] = {
 	{ "writes",	0x2020 },
 };
 
-static int example_get_counter(struct mmio_pmu *pmu, const struct perf_event_attr *attr)
+static int example_get_counter(struct mmio_pmu *pmu, const struct perf_event_attr *attr,
+			       const char **why)
 {
 	return attr->config == 0x00ff ? EXAMPLE_CLOCK : MMIO_PMU_ANY_COUNTER;
 }

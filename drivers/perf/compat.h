@@ -15,6 +15,11 @@
 #define MODULE_IMPORT_NS(ns)		MODULE_INFO(import_ns, ns)
 #endif
 
+/* A module could not ask. At paranoid level 2 and above, the check of exclude_kernel will do. */
+#if KERNEL_VERSION(7, 3, 0) > LINUX_VERSION_CODE
+#define perf_allow_cpu()		0
+#endif
+
 /* There was no perf_event_attr::config4. It is only ever checked for zero, like config3. */
 #ifndef PERF_ATTR_SIZE_VER9
 #define config4 config3

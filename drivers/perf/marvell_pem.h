@@ -48,7 +48,7 @@ struct pem_pmu {
 
 u64 pem_step(struct pem_pmu *pem, unsigned int code, unsigned int bank);
 
-int pem_filter_get(struct pem_pmu *pem, const struct perf_event_attr *attr);
+int pem_filter_get(struct pem_pmu *pem, const struct perf_event_attr *attr, const char **why);
 void pem_filter_put(struct pem_pmu *pem, unsigned int counter);
 bool pem_filter_resume(struct pem_pmu *pem);
 

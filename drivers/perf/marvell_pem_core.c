@@ -96,14 +96,15 @@ static void pem_read_table(struct pem_pmu *pem)
 	}
 }
 
-static int pem_get_counter(struct mmio_pmu *pmu, const struct perf_event_attr *attr)
+static int pem_get_counter(struct mmio_pmu *pmu, const struct perf_event_attr *attr,
+			   const char **why)
 {
 	struct pem_pmu *pem = to_pem_pmu(pmu);
 	int code = attr->config, counter;
 	bool split = PEM_SPLIT_EVENTS & BIT(code);
 
 	if (code >= PEM_NR_EVENTS) {
-		dev_dbg(pmu->dev, "there is no event %#x\n", code);
+		*why = "there is no such event";
 		return -EINVAL;
 	}
 
@@ -112,7 +113,7 @@ static int pem_get_counter(struct mmio_pmu *pmu, const struct perf_event_attr *a
 
 	counter = code | (split ? PEM_COUNTER_BANKS : FIELD_PREP(PEM_COUNTER_BANKS, BIT(0)));
 	if (attr->config1)
-		counter = pem_filter_get(pem, attr);
+		counter = pem_filter_get(pem, attr, why);
 	if (split && counter >= 0)
 		pem->split_users++;
 	return counter;

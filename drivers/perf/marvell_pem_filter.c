@@ -50,10 +50,8 @@ static int pem_filter_take_bank(struct pem_pmu *pem, unsigned int id)
 	if (!pem_filter_shares_bank(pem, id))
 		return FIELD_GET(PEM_TABLE_BANK, pem->table[id]);
 
-	if (bank == PEM_NR_BANKS) {
-		dev_dbg(pem->pmu.dev, "no bank is free for partid %u\n", id);
+	if (bank == PEM_NR_BANKS)
 		return -ENOSPC;
-	}
 
 	/* What the bank holds already is no part of the totals that are running. */
 	for_each_set_bit(code, &pem_split_events, PEM_NR_EVENTS)
@@ -62,25 +60,27 @@ static int pem_filter_take_bank(struct pem_pmu *pem, unsigned int id)
 	return bank;
 }
 
-int pem_filter_get(struct pem_pmu *pem, const struct perf_event_attr *attr)
+int pem_filter_get(struct pem_pmu *pem, const struct perf_event_attr *attr, const char **why)
 {
 	unsigned int id = FIELD_GET(PEM_CONFIG1_PARTID, attr->config1);
 	int bank;
 
 	if (!(attr->config1 & PEM_CONFIG1_PARTID_EN)) {
-		dev_dbg(pem->pmu.dev, "partid needs partid_en=1\n");
+		*why = "partid needs partid_en=1";
 		return -EINVAL;
 	}
 	if (!(PEM_SPLIT_EVENTS & BIT(attr->config))) {
-		dev_dbg(pem->pmu.dev, "event %#llx is not split by partid\n", attr->config);
+		*why = "the event is not split by partid";
 		return -EINVAL;
 	}
 
 	bank = pem_filter_find(pem, id);
 	if (bank < 0)
 		bank = pem_filter_take_bank(pem, id);
-	if (bank < 0)
+	if (bank < 0) {
+		*why = "no bank is free for this partid";
 		return bank;
+	}
 
 	pem->filters[bank].id = id;
 	if (!pem->filters[bank].users++)
@@ -102,7 +102,7 @@ void pem_filter_put(struct pem_pmu *pem, unsigned int counter)
 		return;
 	}
 
-	/* Nothing more can reach the bank after this, so its last counts are final. */
+	/* The bank's last counts are final, as a new entry is assumed to act at once. */
 	pem_filter_route(pem, filter->id);
 	for_each_set_bit(code, &pem_split_events, PEM_NR_EVENTS)
 		pem->regs[code][bank].total += pem_step(pem, code, bank);

@@ -351,8 +351,17 @@ static void mmio_pmu_event_destroy(struct perf_event *event)
 
 static int mmio_pmu_get_counter(struct mmio_pmu *pmu, const struct perf_event_attr *attr)
 {
-	guard(mmio_pmu)(pmu);
-	return pmu->suspended ? -EBUSY : pmu->desc->get_counter(pmu, attr);
+	const char *why = NULL;
+	int counter = -EBUSY;
+
+	scoped_guard(mmio_pmu, pmu) {
+		if (!pmu->suspended)
+			counter = pmu->desc->get_counter(pmu, attr, &why);
+	}
+	if (why)
+		dev_dbg(pmu->dev, "config %#llx, config1 %#llx: %s\n", attr->config, attr->config1,
+			why);
+	return counter;
 }
 
 static int mmio_pmu_event_init(struct perf_event *event)
@@ -360,6 +369,7 @@ static int mmio_pmu_event_init(struct perf_event *event)
 	struct mmio_pmu *pmu = to_mmio_pmu(event->pmu);
 	struct perf_event *leader = event->group_leader;
 	struct hw_perf_event *hw = &event->hw;
+	int err;
 
 	if (event->attr.type != event->pmu->type)
 		return -ENOENT;
@@ -372,6 +382,11 @@ static int mmio_pmu_event_init(struct perf_event *event)
 		dev_dbg(pmu->dev, "config has bits outside the format\n");
 		return -EINVAL;
 	}
+
+	/* perf would refuse an ordinary user only after the driver has touched the hardware. */
+	err = event->attr.exclude_kernel ? -EINVAL : perf_allow_cpu();
+	if (err)
+		return err;
 
 	hw->idx = mmio_pmu_get_counter(pmu, &event->attr);
 	if (hw->idx < 0)
@@ -422,10 +437,11 @@ static int mmio_pmu_evacuate(void *data)
 		pmu->claims[i].users -= pmu->claims[i].kept;
 		pmu->claims[i].kept = false;
 	}
-	pmu->holds--;
 	pmu->mover = NULL;
 	pmu->move_at = U64_MAX;
-	mmio_pmu_commit(pmu);
+	/* The owner can be halfway through a batch. */
+	if (!--pmu->holds)
+		mmio_pmu_commit(pmu);
 	return 0;
 }
 

@@ -46,7 +46,8 @@ static const struct mmio_pmu_event starlink_events[] = {
 };
 
 /* There are probably more events than have names, so every code is accepted. */
-static int starlink_get_counter(struct mmio_pmu *pmu, const struct perf_event_attr *attr)
+static int starlink_get_counter(struct mmio_pmu *pmu, const struct perf_event_attr *attr,
+				const char **why)
 {
 	if (attr->config == STARLINK_EVENT_CYCLES)
 		return STARLINK_CYCLE_COUNTER;

@@ -40,7 +40,8 @@ static const struct mmio_pmu_event fake_events[] = {
 	{ "qhl_request_local_writes",	0x2020 },
 };
 
-static int fake_get_counter(struct mmio_pmu *pmu, const struct perf_event_attr *attr)
+static int fake_get_counter(struct mmio_pmu *pmu, const struct perf_event_attr *attr,
+			    const char **why)
 {
 	if (attr->config == FAKE_BUSY_EVENT)
 		return -EUSERS;

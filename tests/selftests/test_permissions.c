@@ -56,6 +56,19 @@ TEST(permit_nobody, ROOT, "At level 2, a user without it gets EACCES")
 	may_not_count(NO_CAPABILITY);
 }
 
+/* With exclude_kernel, an open gets as far as the driver before perf asks who makes it. */
+TEST(permit_no_access, ROOT | MODEL | PEM | FILTER, "Such a user's open touches no register")
+{
+	struct perf_event_attr attr = event_attr(pmu.subject, DRIP_ID);
+	__u64 reads = model_get(pmu.model, MODEL_READS);
+
+	set_paranoid("2");
+	become_nobody(NO_CAPABILITY);
+	attr.exclude_kernel = 1;
+	expect_errno(open_attr(attr, -1), EINVAL, "exclude_kernel");
+	expect(model_get(pmu.model, MODEL_READS) == reads, "the driver read the table");
+}
+
 /* Level 3 is a distribution's patch. Where it exists, it stops even this. */
 static void skip_unless_level_3(int capability)
 {

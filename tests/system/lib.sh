@@ -32,7 +32,7 @@ counted()
 # debug +p|-p
 debug()
 {
-	echo "module mmio_pmu $1; module marvell_pem_pmu $1" >/proc/dynamic_debug/control
+	echo "module mmio_pmu $1" >/proc/dynamic_debug/control
 }
 
 # refused CAUSE EVENTS: perf gets no count, and the driver logs why.

@@ -99,7 +99,7 @@ check "bare names with a workload, and no -a" equal '24 28 36 32' "$(workload)"
 check "an unknown code is refused" refused 'no event 0x1b' $P/event=27/
 check "totals under a programmed table" totals_under_a_programmed_table
 check "seven filtered IDs and the rest add up to the total" seven_filters_add_up
-check "an eighth is refused" refused 'no bank is free for partid 8' "$(filters 1 2 3 4 5 6 7 8)"
+check "an eighth is refused" refused '0x108: no bank is free' "$(filters 1 2 3 4 5 6 7 8)"
 check "partid without partid_en is refused" refused 'needs partid_en=1' $P/$SPLIT,partid=5/
 check "a filter on an event that is not split is refused" refused 'not split' \
 	$P/ib_reads,partid_en=1,partid=5/

@@ -59,8 +59,9 @@ struct mmio_pmu_event {
  * @nr_events: how many there are
  * @nr_programmable: how many counters have a selector. They are numbered from 0.
  * @get_counter: at open, return the number of the fixed counter for the event,
- *	%MMIO_PMU_ANY_COUNTER or a negative errno. Events that get any counter
- *	share one if their config is equal.
+ *	%MMIO_PMU_ANY_COUNTER, or a negative errno and in *why its cause. Events
+ *	that get any counter are told apart by config alone, and share one if that
+ *	is equal.
  * @put_counter: at close, or if the open fails later, release what @get_counter
  *	reserved for that fixed counter. Optional.
  * @read: return the value of a counter, which must wrap at 2^64. This can be
@@ -73,7 +74,8 @@ struct mmio_pmu_event {
  *	which it is stopped and its interrupt is quiet. Optional.
  *
  * The ops are called on any CPU, under one raw spinlock per block with interrupts
- * off. Only @put_counter is called while the block is suspended.
+ * off. They must not print, since the scheduler takes that lock under its own. Only
+ * @put_counter is called while the block is suspended.
  */
 struct mmio_pmu_desc {
 	const char *name;
@@ -86,7 +88,8 @@ struct mmio_pmu_desc {
 	unsigned int nr_events;
 	unsigned int nr_programmable;
 
-	int (*get_counter)(struct mmio_pmu *pmu, const struct perf_event_attr *attr);
+	int (*get_counter)(struct mmio_pmu *pmu, const struct perf_event_attr *attr,
+			   const char **why);
 	void (*put_counter)(struct mmio_pmu *pmu, unsigned int counter);
 	u64 (*read)(struct mmio_pmu *pmu, unsigned int counter);
 	void (*program)(struct mmio_pmu *pmu, unsigned int counter, u64 config);
