@@ -24,7 +24,8 @@ machine_starlink()
 	local i base plic
 
 	[ "$pems$numa" = 0 ] || die "only odyssey can have PEMs or NUMA nodes"
-	qemu=(qemu-system-riscv64 -M "virt,acpi=off" -smp 4 "${qemu[@]}"
+	# If the CPU's PMU cannot sample, Debian's "perf record" retries for ever.
+	qemu=(qemu-system-riscv64 -M "virt,acpi=off" -cpu "rv64,sscofpmf=on" -smp 4 "${qemu[@]}"
 	      -bios /usr/lib/riscv64-linux-gnu/opensbi/generic/fw_dynamic.bin)
 	models+=(control=0x13000000 intc=riscv.sifive.plic)
 	append+=(console=ttyS0 MMIO_PMU_MODEL=0x13000000)
