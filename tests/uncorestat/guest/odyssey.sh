@@ -13,10 +13,10 @@ calls()
 		cut -d , -f 1
 }
 
-# calls_per_ten OPTION...
-calls_per_ten()
+# calls_per_sample OPTION...: rounded, as the calls at start-up vary by one or two.
+calls_per_sample()
 {
-	echo $(($(calls 12 "$@") - $(calls 2 "$@")))
+	echo $((($(calls 42 "$@") - $(calls 2 "$@") + 20) / 40))
 }
 
 # memory_after PID LINES: its private memory in kB, once ./samples has that many lines.
@@ -44,8 +44,8 @@ check "list shows the ACPI node, and no root port" \
 	says 0 'node \\_SB_.PEMF address 0x8ef000005000 NUMA node 1 [^0-9]* owner CPU [23] Metrics' \
 	uncorestat list -p 8ef000005000
 
-check "a sample is 16 reads, a wait and a write" equal 180 "$(calls_per_ten --csv)"
-check "the table also asks for the terminal's width" equal 190 "$(calls_per_ten)"
+check "a sample is 16 reads, a wait and a write" equal 18 "$(calls_per_sample --csv)"
+check "the table also asks for the terminal's width" equal 19 "$(calls_per_sample)"
 
 : >samples
 uncorestat -M pem -I 10 --json -o samples &
