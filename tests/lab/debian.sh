@@ -171,6 +171,7 @@ tool_root()
 }
 
 # in_root ROOT COMMAND...: only the cache is writable, and there is no network.
+# The root has no accounts, so kbuild is told who builds.
 in_root()
 {
 	bwrap --unshare-user --unshare-net --unshare-pid --die-with-parent \
@@ -180,6 +181,7 @@ in_root()
 		--dev /dev --proc /proc --tmpfs /tmp --dir /var/tmp \
 		--ro-bind "$TOP" "$TOP" --bind "$CACHE" "$CACHE" \
 		--clearenv --setenv PATH /usr/bin:/usr/sbin --setenv LC_ALL C.UTF-8 \
+		--setenv KBUILD_BUILD_USER lab --setenv KBUILD_BUILD_HOST lab \
 		--setenv HOME /tmp --setenv TERM "${TERM:-dumb}" "${@:2}"
 }
 

@@ -45,7 +45,10 @@ source_digest()
 # copy_sources DIR PATH...
 copy_sources()
 {
-	sources "${@:2}" | (cd "$TOP" && xargs -d '\n' cp --parents -t "$1")
+	local dir
+
+	dir=$(realpath "$1")
+	sources "${@:2}" | (cd "$TOP" && xargs -d '\n' cp --parents -t "$dir")
 }
 
 # cached NAME KEY FUNCTION [ARG...]: print a directory that "FUNCTION DIR ARG..."
