@@ -7,6 +7,7 @@
 #include <linux/perf/mmio_pmu.h>
 #include <linux/platform_device.h>
 
+#define EXAMPLE_COMPATIBLE	"example,pmu"
 #define EXAMPLE_ENABLE		0x00
 #define EXAMPLE_SELECTOR(n)	(0x10 + 8 * (n))
 #define EXAMPLE_COUNTER(n)	(0x40 + 8 * (n))
@@ -52,7 +53,7 @@ static void example_reset(struct mmio_pmu *pmu)
 
 static const struct mmio_pmu_desc example_desc = {
 	.name			= "example_pmu",
-	.identifier		= "example,pmu",
+	.identifier		= EXAMPLE_COMPATIBLE,
 	.size			= EXAMPLE_COUNTER(EXAMPLE_CLOCK + 1),
 	.formats		= example_formats,
 	.nr_formats		= ARRAY_SIZE(example_formats),
@@ -74,7 +75,7 @@ static int example_probe(struct platform_device *pdev)
 }
 
 static const struct of_device_id example_of_match[] = {
-	{ .compatible = "example,pmu" },
+	{ .compatible = EXAMPLE_COMPATIBLE },
 	{}
 };
 MODULE_DEVICE_TABLE(of, example_of_match);

@@ -101,7 +101,7 @@ patch_selftest()
 	local dir=tools/testing/selftests/drivers/perf
 
 	mkdir -p $dir
-	cp "$TOP"/tests/selftests/*.[ch] "$TOP"/tests/model/{client,control,pem_model}.h $dir
+	cp "$TOP"/tests/selftests/*.[ch] "$TOP"/tests/model/*.h $dir
 	cp "$TOP/tests/patches/selftest.mk" $dir/Makefile
 	printf '%s\n' '# SPDX-License-Identifier: GPL-2.0-only' uncore-conformance >$dir/.gitignore
 	sed -i '/^TARGETS += drivers.platform/i TARGETS += drivers/perf' \
