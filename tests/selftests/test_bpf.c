@@ -55,6 +55,16 @@ static void access_map(enum bpf_cmd command, int map, void *value)
 	bpf(command, attr);
 }
 
+static pid_t holder;
+static int held_fd;
+
+/* A map keeps its event for a grace period after we are gone, and so into the next test. */
+static void stop_held_event(void)
+{
+	if (getpid() == holder)
+		ioctl(held_fd, PERF_EVENT_IOC_DISABLE, 0);
+}
+
 /* Return a program that reads the counter, and notes what it got in results_map. */
 static int load_reader(enum bpf_prog_type type, struct counter *c)
 {
@@ -90,6 +100,9 @@ static int load_reader(enum bpf_prog_type type, struct counter *c)
 	if (!read_text(PMU_DIR "/kprobe/type"))
 		skip("needs CONFIG_KPROBE_EVENTS");
 	results_map = results;
+	holder = getpid();
+	held_fd = c->fd;
+	atexit(stop_held_event);
 	access_map(BPF_MAP_UPDATE_ELEM, events, &c->fd);
 
 	attr = new_attr();
