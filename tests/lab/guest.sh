@@ -27,7 +27,8 @@ pack_base()
 {
 	local dir=$1 root=$2
 
-	copy_programs "$root" "$dir/root" /usr/bin/{busybox,bash,perf}
+	# perf's own tests need bash, and use templates that busybox's mktemp refuses.
+	copy_programs "$root" "$dir/root" /usr/bin/{busybox,bash,mktemp,perf}
 	ln -s busybox "$dir/root/usr/bin/sh"
 	(cd "$root" && find . \( -name stat_all_pmu.sh -o -name "stat*uniquify*.sh" \) \
 		-exec cp --parents -t "$dir/root" {} +)
@@ -40,7 +41,7 @@ guest_base()
 {
 	local root
 
-	root=$(debian_root "guest-$1" "$1" "$2" busybox-static bash libc-bin linux-perf)
+	root=$(debian_root "guest-$1" "$1" "$2" busybox-static bash coreutils libc-bin linux-perf)
 	cached "base-$1" "" pack_base "$root"
 }
 

@@ -96,7 +96,7 @@ check "--no-merge keeps them apart" counted '30 12 0 0' mrvl_pcie_rc_pmu/ib_read
 check "a bare name in capitals" counted 42 IB_READS "$two"
 check "bare names with a workload, and no -a" equal '24 28 36 32' "$(workload)"
 
-check "an unknown code is refused" refused 'no event 0x1b' $P/event=27/
+check "an unknown code is refused" refused '0x1b, config1 0x0: there is no such' $P/event=27/
 check "totals under a programmed table" totals_under_a_programmed_table
 check "seven filtered IDs and the rest add up to the total" seven_filters_add_up
 check "an eighth is refused" refused '0x108: no bank is free' "$(filters 1 2 3 4 5 6 7 8)"

@@ -59,9 +59,9 @@ struct mmio_pmu_event {
  * @nr_events: how many there are
  * @nr_programmable: how many counters have a selector. They are numbered from 0.
  * @get_counter: at open, return the number of the fixed counter for the event,
- *	%MMIO_PMU_ANY_COUNTER, or a negative errno and in *why its cause. Events
- *	that get any counter are told apart by config alone, and share one if that
- *	is equal.
+ *	%MMIO_PMU_ANY_COUNTER, or a negative errno with its cause in ``*why``.
+ *	Events that get any counter are told apart by config alone, and share one
+ *	if that is equal.
  * @put_counter: at close, or if the open fails later, release what @get_counter
  *	reserved for that fixed counter. Optional.
  * @read: return the value of a counter, which must wrap at 2^64. This can be
