@@ -136,7 +136,7 @@ build_mainline_pem()
 {
 	cp "$3/drivers/perf/marvell_pem_pmu.c" "$1"
 	echo 'obj-m := marvell_pem_pmu.o' >"$1/Kbuild"
-	kmake arm64 -C "$2/build" M="$1" modules
+	kmake arm64 -C "$2/build" M="$1" "${@:4}" modules
 }
 
 # Debian has mainline's PEM driver as source only, and only in the newest kernel.
