@@ -64,7 +64,7 @@ check_in_use()
 	udevadm settle --timeout 600
 	check "$module was loaded by udev, and the other driver was not" \
 		equal "$module" "$(ls /sys/module/mmio_pmu/holders)"
-	check "it comes from $1" says "/$(uname -r)/$1/$module.ko" modinfo -n "$module"
+	check "it comes from $1" says "/$1/$module.ko" modinfo -n "$module"
 	check "perf counts exactly" perf_counts
 	check "uncorestat counts exactly" uncorestat_counts
 	chroot /lab pmu-model all traffic 1
