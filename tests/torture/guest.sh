@@ -50,6 +50,8 @@ soak "suspends with power loss" pmu-random -s $((seed + 200000)) -r "$(scaled 20
 
 rmmod starfive_starlink_pmu marvell_pem_pmu mmio_pmu
 soak "load and unload, with overflows and hotplug" pmu-reload cycle "$(scaled 200)"
+# Each failed probe logs its error.
+dmesg -n 2
 for driver in starlink pem; do
 	name="a failure at each step of the $driver probe"
 	if [ "$label" = debug ]; then

@@ -107,7 +107,7 @@ check_removed()
 	check "no directory is left" equal "" "$(find /etc /usr /var/lib -type d \
 		\( -name '*mmio*pmu*' -o -name 'uncorestat*' -o -path '*/modules/*/updates' \))"
 	check "no kernel's index has the modules" \
-		equal "" "$(grep -l mmio_pmu /usr/lib/modules/*/modules.dep)"
+		equal "" "$(grep -ls mmio_pmu /usr/lib/modules/*/modules.dep)"
 	check "the service has stopped" equal "" "$(grep -slx uncorestat /proc/[0-9]*/comm)"
 	[ "$module" = marvell_pem_pmu ] || return 0
 	check "mainline's PEM module has the device's alias again" \
