@@ -161,17 +161,24 @@ static long ipis_to(int cpu)
 	return count;
 }
 
+/* The host's speed drifts between runs, so they are compared by way of a dummy event. */
 static void measure_reads(int fd)
 {
-	double local[BATCHES], remote[BATCHES];
+	int dummy = open_event(&(struct pmu){ PERF_TYPE_SOFTWARE, pmus->owner },
+			       PERF_COUNT_SW_DUMMY);
+	double local[BATCHES], remote[BATCHES], relative[BATCHES];
 	long ipis;
 
 	for (int i = 0; i < BATCHES; i++) {
 		run_on(pmus->owner);
+		repeat(read_event, dummy, 5);
 		local[i] = repeat(read_event, fd, BATCH);
+		relative[i] = local[i] / repeat(read_event, dummy, BATCH);
 		run_on(pmus->owner + 1);
 		remote[i] = repeat(read_event, fd, BATCH);
 	}
+	close(dummy);
+	printf("local-over-dummy %f\n", median(relative));
 	printf("local %f\nremote %f\n", median(local), median(remote));
 	printf("remote-over-local %f\n", median(remote) / median(local));
 

@@ -10,7 +10,8 @@ BOTH = [
     ("remote", "Time of that read, us"),
     ("remote-over-local", "  over a local one"),
     ("local", "Time of a local read, us"),
-    ("local-over-mainline", "  over mainline's"),
+    ("local-over-dummy", "  over that of a dummy event"),
+    ("local-over-mainline", "  and that over mainline's"),
     ("read-accesses", "Register accesses per read"),
     ("restart-accesses", "Accesses to stop and start 1 of 8 events"),
     ("restart", "Time of that, us"),
@@ -41,7 +42,8 @@ def cell(values: list[float]) -> str:
 
 def show(title: str, rows: list[tuple[str, str]], runs: dict) -> None:
     for driver in DRIVERS:
-        pairs = zip(runs[driver, "local"], runs["mainline", "local"], strict=True)
+        row = "local-over-dummy"
+        pairs = zip(runs[driver, row], runs["mainline", row], strict=True)
         runs[driver, "local-over-mainline"] = [own / mainline for own, mainline in pairs]
 
     print(f"\n{title:<45}{'Mainline':<20}Ours")
