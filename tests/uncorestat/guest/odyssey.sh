@@ -49,12 +49,13 @@ check "the table also asks for the terminal's width" equal 19 "$(calls_per_sampl
 
 : >samples
 uncorestat -M pem -I 10 --json -o samples &
-early=$(memory_after $! $((17 * 5)))
-late=$(memory_after $! $((17 * 50)))
-echo "# private memory: $early kB after 5 samples, $late kB after 50;" \
+early=$(memory_after $! $((17 * 50)))
+late=$(memory_after $! $((17 * 550)))
+echo "# private memory: $early kB after 50 samples, $late kB after 550;" \
      "$(awk '/^VmRSS/ { print $2 }' /proc/$!/status) kB with the libraries"
 kill $!
-check "memory use stays flat" equal "${early:-unknown}" "$late"
+# The heap can touch another page or two. The smallest leak in each sample would take four.
+check "memory use stays flat" test "${late:-unknown}" -le $((early + 8))
 
 check "doctor passes healthy blocks" diagnoses 0 "ok $PEM1: the latency counters run"
 pmu-model $PEM1 gated 1
