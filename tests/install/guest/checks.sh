@@ -27,19 +27,10 @@ says()
 	contains "$1" "$output"
 }
 
-# fails_with PATTERN COMMAND...
-fails_with()
-{
-	local output
-
-	! output=$("${@:2}" 2>&1) || { echo "it succeeded: $output"; return 1; }
-	contains "$1" "$output"
-}
-
 # refuses PATTERN COMMAND...: it fails, and that line is all that it prints.
 refuses()
 {
-	fails_with "$@" && equal 1 "$("${@:2}" 2>&1 | wc -l)"
+	fails "$@" && equal 1 "$("${@:2}" 2>&1 | wc -l)"
 }
 
 # perf and pmu-model are the lab's.
