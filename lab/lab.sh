@@ -79,15 +79,9 @@ cached()
 	echo "$dir"
 }
 
-# shellcheck source=lab/debian.sh
 . "$TOP/lab/debian.sh"
-# shellcheck source=lab/blocks.sh
 . "$TOP/lab/blocks.sh"
-# shellcheck source=lab/kernel.sh
 . "$TOP/lab/kernel.sh"
-# shellcheck source=lab/guest.sh
 . "$TOP/lab/guest.sh"
-# shellcheck source=lab/machines.sh
 . "$TOP/lab/machines.sh"
-# shellcheck source=lab/uncorestat.sh
 . "$TOP/lab/uncorestat.sh"

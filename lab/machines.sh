@@ -5,7 +5,6 @@
 # $qemu, $models and $append. The blocks' descriptions say which machine has which.
 # shellcheck disable=SC2154,SC2034
 
-# shellcheck source=lab/firmware.sh
 . "$TOP/lab/firmware.sh"
 
 MACHINES=(starlink odyssey cn10k cn10kb cn20k imx6)

@@ -5,7 +5,6 @@
 # directory and ends with "commit". Each kind of block has its own, patch_KIND, in
 # tests/blocks/KIND/series.sh.
 
-# shellcheck source=patches/edit.sh
 . "$TOP/patches/edit.sh"
 
 MMIO=drivers/perf/mmio

@@ -3,7 +3,6 @@
 #
 # How the scripts get the KUnit suites' results.
 
-# shellcheck source=lab/lab.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../../lab/lab.sh"
 
 # kunit_guest MODULES COMMAND [OPTION...]: the machine has all that any case needs: two

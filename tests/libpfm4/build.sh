@@ -3,7 +3,6 @@
 #
 # The patched libpfm4, Debian's PAPI and the test programs, for a guest.
 
-# shellcheck source=tools/libpfm4/source.sh
 . "$TOP/tools/libpfm4/source.sh"
 
 # build_libpfm4 DIR ARCH SOURCE PATCH: only the shared library and "validate".

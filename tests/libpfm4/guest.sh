@@ -6,7 +6,6 @@
 # kind's libpfm4.sh sets its $name in libpfm4 and an $event to count. If the block has a
 # filter, it also defines check_filter().
 
-# shellcheck source=tests/lib/tap.sh
 . /tests/lib/tap.sh
 
 export LD_LIBRARY_PATH=/opt/libpfm4

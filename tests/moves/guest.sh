@@ -6,7 +6,6 @@
 # A quick run has each case on one block. A full one has the slow cases too, and has
 # most cases on each variant of block.
 
-# shellcheck source=tests/lib/tap.sh
 . /tests/lib/tap.sh
 
 # A case can end at any point, so it leaves these for restore() to put back.

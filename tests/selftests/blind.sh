@@ -4,7 +4,6 @@
 # blind.sh PMU [OPTION...]: in a guest, the conformance suite as it runs on real hardware,
 # with the synthetic traffic and no control window.
 
-# shellcheck source=tests/lib/tap.sh
 . /tests/lib/tap.sh
 
 blind()

@@ -4,7 +4,6 @@
 # options.sh PMU: in a guest, the options of uncore-conformance, and what it leaves behind.
 # The PMU needs a steady event.
 
-# shellcheck source=tests/lib/tap.sh
 . /tests/lib/tap.sh
 
 settings()

@@ -3,7 +3,6 @@
 #
 # Run each kind's own system.sh on the first block of that kind in this machine.
 
-# shellcheck source=tests/lib/tap.sh
 . /tests/lib/tap.sh
 
 pmu-model list | awk '!seen[$2]++' >kinds

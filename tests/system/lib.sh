@@ -4,7 +4,6 @@
 # What the system tests share. They run in a guest, with Debian's perf. For a block's
 # system.sh, PMU, KIND and VARIANT say which block is under test.
 
-# shellcheck source=tests/lib/tap.sh
 . /tests/lib/tap.sh
 
 PMUS=/sys/bus/event_source/devices

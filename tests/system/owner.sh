@@ -5,7 +5,6 @@
 # StarLink blocks and some others on node 1.
 # It boots with "maxcpus=1 isolcpus=3 threadirqs".
 
-# shellcheck source=tests/system/lib.sh
 . /tests/system/lib.sh
 
 A=starfive_starlink_pmu_c900000

@@ -3,7 +3,6 @@
 #
 # perf's other work goes on undisturbed by our PMUs, and its own tests accept them.
 
-# shellcheck source=tests/system/lib.sh
 . /tests/system/lib.sh
 
 # shellcheck disable=SC2016

@@ -5,7 +5,6 @@
 # guest.sh SEED SECONDS: torture each variant of block in a guest for about that long.
 # With 0 seconds, it runs only two rounds of the random test.
 
-# shellcheck source=tests/lib/tap.sh
 . /tests/lib/tap.sh
 
 seed=$1 seconds=$2

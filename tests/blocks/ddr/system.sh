@@ -3,7 +3,6 @@
 #
 # Marvell's DRAM controllers under the real perf.
 
-# shellcheck source=tests/system/lib.sh
 . /tests/system/lib.sh
 
 # A second user brings another event, which on CN10KA restarts all eight counters.

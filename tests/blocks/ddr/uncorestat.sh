@@ -3,7 +3,6 @@
 #
 # uncorestat on DRAM controllers: a clock that stands still, and a chip that cannot be told.
 
-# shellcheck source=tests/uncorestat/guest/common.sh
 . /tests/uncorestat/guest/common.sh
 
 case $VARIANT in

@@ -3,7 +3,6 @@
 #
 # The i.MX6's DRAM controller under the real perf.
 
-# shellcheck source=tests/system/lib.sh
 . /tests/system/lib.sh
 
 VPU=axi_id=0x3c3f0013

@@ -3,7 +3,6 @@
 #
 # uncorestat on the i.MX6: the published runs, bus masters, and the takeover.
 
-# shellcheck source=tests/uncorestat/guest/common.sh
 . /tests/uncorestat/guest/common.sh
 
 TAKEOVER=/lab/takeover/imx-mmdc-takeover

@@ -3,7 +3,6 @@
 #
 # PEM under the real perf.
 
-# shellcheck source=tests/system/lib.sh
 . /tests/system/lib.sh
 
 P=$PMU

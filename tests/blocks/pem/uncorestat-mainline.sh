@@ -3,7 +3,6 @@
 #
 # doctor beside mainline's module, which is in the root directory.
 
-# shellcheck source=tests/uncorestat/guest/common.sh
 . /tests/uncorestat/guest/common.sh
 
 PMU=$(pmu-model list | awk '{ print $1; exit }')

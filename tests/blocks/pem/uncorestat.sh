@@ -3,7 +3,6 @@
 #
 # uncorestat on PEMs: rates under load, losses, gated latency and partitions.
 
-# shellcheck source=tests/uncorestat/guest/common.sh
 . /tests/uncorestat/guest/common.sh
 
 # The rest needs doing in only one boot.

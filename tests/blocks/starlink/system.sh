@@ -3,7 +3,6 @@
 #
 # StarLink under the real perf.
 
-# shellcheck source=tests/system/lib.sh
 . /tests/system/lib.sh
 
 S=$PMU

@@ -3,7 +3,6 @@
 #
 # doctor beside mainline's built-in driver.
 
-# shellcheck source=tests/uncorestat/guest/common.sh
 . /tests/uncorestat/guest/common.sh
 
 check "doctor gives the boot argument" \

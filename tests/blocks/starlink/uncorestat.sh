@@ -3,7 +3,6 @@
 #
 # uncorestat on StarLink: sharing its 16 counters, and its clock.
 
-# shellcheck source=tests/uncorestat/guest/common.sh
 . /tests/uncorestat/guest/common.sh
 
 # pinning N COMMAND...: run it while another user has pinned that many counters.

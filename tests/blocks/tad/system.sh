@@ -3,7 +3,6 @@
 #
 # Marvell's last-level cache under the real perf.
 
-# shellcheck source=tests/system/lib.sh
 . /tests/system/lib.sh
 
 # Mainline's probe changes the device's resource, so that a second one crashes.

@@ -3,7 +3,6 @@
 #
 # uncorestat on the cache, when nothing in it moves.
 
-# shellcheck source=tests/uncorestat/guest/common.sh
 . /tests/uncorestat/guest/common.sh
 
 pmu-model "$PMU" traffic 0

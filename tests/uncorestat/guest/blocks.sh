@@ -3,7 +3,6 @@
 #
 # uncorestat on the first block of each kind in this machine.
 
-# shellcheck source=tests/uncorestat/guest/common.sh
 . /tests/uncorestat/guest/common.sh
 
 # Each event of sysfs is in the JSON for the PMU's identifier, with the same code.

@@ -4,7 +4,6 @@
 # What the guests' tests of uncorestat share. A kind of block has two files for them in its
 # folder: known.sh, with traffic and what each metric must make of it, and uncorestat.sh.
 
-# shellcheck source=tests/lib/tap.sh
 . /tests/lib/tap.sh
 
 PMUS=/sys/bus/event_source/devices

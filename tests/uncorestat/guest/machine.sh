@@ -3,7 +3,6 @@
 #
 # What uncorestat does alike for any block, tried on the machine's first.
 
-# shellcheck source=tests/uncorestat/guest/common.sh
 . /tests/uncorestat/guest/common.sh
 
 PMU=$(pmu-model list | awk '{ print $1; exit }')

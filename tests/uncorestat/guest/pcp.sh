@@ -3,7 +3,6 @@
 #
 # The events of the manual's configuration, through pmcd and its perfevent agent.
 
-# shellcheck source=tests/uncorestat/guest/common.sh
 . /tests/uncorestat/guest/common.sh
 
 AGENT=/var/lib/pcp/pmdas/perfevent

@@ -3,7 +3,6 @@
 #
 # "perf stat -M" on each kind's known traffic.
 
-# shellcheck source=tests/uncorestat/guest/common.sh
 . /tests/uncorestat/guest/common.sh
 
 test_block()

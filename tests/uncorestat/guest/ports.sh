@@ -4,7 +4,6 @@
 # The example of uncorestat's page: find a disk's PEM, write it down, and watch its link.
 # The root ports, the devices and their drivers are QEMU's and Debian's own.
 
-# shellcheck source=tests/uncorestat/guest/common.sh
 . /tests/uncorestat/guest/common.sh
 
 # Nothing ties QEMU's devices to the emulated PEMs, so this dd makes pem2 see what it reads.

@@ -3,7 +3,6 @@
 #
 # A recording of another machine and an earlier release, read here by a user who is not root.
 
-# shellcheck source=tests/lib/tap.sh
 . /tests/lib/tap.sh
 
 mkdir -p /etc

@@ -5,7 +5,6 @@
 # bursts, of 1,000,000, 1,000,000 and 100,000 reads. They take 450 ns each, except that
 # before the change those of the last burst take 2650 ns.
 
-# shellcheck source=tests/lib/tap.sh
 . /tests/lib/tap.sh
 
 # uncorestat is stopped during a burst, and has to print it before the next one comes.

@@ -4,7 +4,6 @@
 # The unit, and doctor's cures for permissions, under a real systemd. "make test-install"
 # runs this, with the package installed and the unit disabled.
 
-# shellcheck source=tests/lib/tap.sh
 . "$(dirname "$0")/../../lib/tap.sh"
 
 DEFAULT=/var/lib/prometheus/node-exporter

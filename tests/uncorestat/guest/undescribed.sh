@@ -4,7 +4,6 @@
 # doctor on an Odyssey whose firmware describes no block. Its cure takes another boot,
 # and machine.sh finds no fault there.
 
-# shellcheck source=tests/uncorestat/guest/common.sh
 . /tests/uncorestat/guest/common.sh
 
 check "counting points to doctor" says 1 'try uncorestat doctor' uncorestat true

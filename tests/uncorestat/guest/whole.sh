@@ -3,7 +3,6 @@
 #
 # The manual's first example, and the cost of a sample, on a whole Odyssey.
 
-# shellcheck source=tests/uncorestat/guest/common.sh
 . /tests/uncorestat/guest/common.sh
 
 # nth KIND N: print that PMU's name, counting from 0.
