@@ -33,30 +33,19 @@ unpack_kernel()
 	unpack "$dir" "$arch" $(grep -v ^linux-kbuild <<<"$packages")
 	unpack "$dir" "$HOST_ARCH" "$(grep ^linux-kbuild <<<"$packages")"
 	ln -sr "$(find "$dir" -path '*/boot/vmlinu?-*' -o -name vmlinuz)" "$dir/Image"
-	headers=$(echo "$dir"/usr/src/linux-headers-*-"$arch")
+	headers=$(echo "$dir"/usr/src/linux-headers-*-"${arch/armhf/armmp}")
 	sed -i "s|/usr/src/|$dir&|" "$headers/Makefile"
 	ln -sr "$headers" "$dir/build"
 }
 
-# debian_kernel ARCH SUITE FLAVOUR [UNPACK]
+# debian_kernel ARCH SUITE FLAVOUR
 debian_kernel()
 {
 	local packages
 
 	packages=$(resolve "$1" "$2" "linux-image-$3" "linux-headers-$3" |
 		grep -E '^linux-(image|binary|base|headers|kbuild)-[0-9]')
-	cached "kernel-$3" "" "${4:-unpack_kernel}" "$1" "$packages"
-}
-
-# unpack_kernel looks for headers whose name ends in the architecture, but these say armmp.
-unpack_armmp()
-{
-	local release
-
-	release=$(sed -n 's/^linux-image-\(.*\)-armmp=.*/\1/p' <<<"$3")
-	mkdir -p "$1/usr/src"
-	ln -s "linux-headers-$release-armmp" "$1/usr/src/linux-headers-$release-armhf"
-	unpack_kernel "$@"
+	cached "kernel-$3" "" unpack_kernel "$1" "$packages"
 }
 
 # kmake ARCH ARG...: the kernel's make, for that architecture.
@@ -154,7 +143,7 @@ earlier_kernel()
 kernel()
 {
 	case $1/$2 in
-	armhf/stock)	debian_kernel armhf "$STABLE" armmp unpack_armmp ;;
+	armhf/stock)	debian_kernel armhf "$STABLE" armmp ;;
 	*/stock)	debian_kernel "$1" "$STABLE" "$1" ;;
 	arm64/oldest)	debian_kernel arm64 "$OLDEST" arm64 ;;
 	arm64/earlier)	earlier_kernel ;;
@@ -166,37 +155,29 @@ kernel()
 	esac
 }
 
+# build_modules DIR ARCH KERNEL_DIR 'PATH...' [MAKE_ARG...]: the paths are the KUnit tests'.
 build_modules()
 {
-	local dir=$1 arch=$2 kernel=$3
-
-	copy_sources "$dir" "${MODULE_SOURCES[@]}"
-	kmake "$arch" -C "$dir" KDIR="$kernel/build" "${@:4}" modules
-}
-
-# The debug kernel gets the KUnit tests too.
-build_debug_modules()
-{
-	copy_sources "$1" "${MODULE_SOURCES[@]}" tests/kunit tests/blocks
-	kmake arm64 -C "$1" KDIR="$2/build" KUNIT=m "${@:3}" modules
+	# shellcheck disable=SC2086
+	copy_sources "$1" "${MODULE_SOURCES[@]}" $4
+	kmake "$2" -C "$1" KDIR="$3/build" ${4:+KUNIT=m} "${@:5}" modules
 }
 
 # modules ARCH KERNEL [MAKE_ARG...]: print a directory with our modules built in it.
+# The debug kernels get the KUnit tests too.
 modules()
 {
-	local kernel RELEASE=$STABLE
+	local kernel key tests='' RELEASE=$STABLE
 
+	key=$(source_digest "${MODULE_SOURCES[@]}")
 	# shellcheck disable=SC2034
-	[ "$2" != oldest ] || RELEASE=$OLDEST
+	case $2 in
+	oldest)		RELEASE=$OLDEST ;;
+	debug|patched)	tests='tests/kunit tests/blocks'
+			key+="$(source_digest tests/kunit) $(shared_c_digest)" ;;
+	esac
 	kernel=$(kernel "$1" "$2")
-	if [[ $2 = debug || $2 = patched ]]; then
-		cached modules-debug \
-			"$(source_digest "${MODULE_SOURCES[@]}" tests/kunit) $(shared_c_digest)" \
-			build_debug_modules "$kernel" "${@:3}"
-	else
-		cached "modules-$1-$2" "$(source_digest "${MODULE_SOURCES[@]}")" \
-			build_modules "$1" "$kernel" "${@:3}"
-	fi
+	cached "modules-$1-$2" "$key" build_modules "$1" "$kernel" "$tests" "${@:3}"
 }
 
 # build_mainline DIR KERNEL SOURCE 'FILE...' [MAKE_ARG...]
@@ -215,9 +196,10 @@ build_mainline()
 # built for the newest arm64 kernel.
 mainline_modules()
 {
-	local kernel source
+	local kernel source files kind
 
+	files=$(for kind in "${KINDS[@]}"; do block_fact "$kind" mainline; done)
 	kernel=$(kernel arm64 newest)
 	source=$(kernel_source "$NEWEST")
-	cached modules-mainline "" build_mainline "$kernel" "$source" "$(block_facts mainline)"
+	cached modules-mainline "" build_mainline "$kernel" "$source" "$files"
 }

@@ -22,6 +22,13 @@ die()
 	exit 1
 }
 
+# Make a directory $work that the tools can write to, and that goes when the script ends.
+make_work()
+{
+	work=$(mktemp -d "$CACHE/work.XXXXXX")
+	trap 'rm -rf "$work"' EXIT
+}
+
 # digest WORD...
 digest()
 {

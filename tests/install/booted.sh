@@ -80,6 +80,13 @@ lack_boot_argument()
 	check "no unit has failed" equal "" "$(systemctl --failed --no-legend)"
 }
 
+have_boot_argument()
+{
+	echo CONFIG_STARFIVE_STARLINK_PMU=y >/tmp/.config
+	check "the installer would not ask for the boot argument again" \
+		silent /srv/mmio-pmu/tools/install/notice /tmp
+}
+
 service_works()
 {
 	local dir=/var/lib/prometheus/node-exporter i

@@ -94,7 +94,8 @@ check_dkms()
 install_packages()
 {
 	check "apt installs the packages" logged apt-get install -y /srv/packages/*.deb
-	check "it asks for no boot argument" equal "" "$(grep initcall_blacklist /tmp/log)"
+	[[ $release = *riscv64 ]] ||
+		check "it asks for no boot argument" equal "" "$(grep initcall_blacklist /tmp/log)"
 	note_installed
 }
 
