@@ -43,26 +43,6 @@ block_fact()
 	with_block "$1" print_variable "$2"
 }
 
-# block_facts NAME: a line for each kind that has it.
-block_facts()
-{
-	local kind
-
-	for kind in "${KINDS[@]}"; do
-		block_fact "$kind" "$1"
-	done
-}
-
-# machine_kinds MACHINE: those that it has by default.
-machine_kinds()
-{
-	local kind
-
-	for kind in "${KINDS[@]}"; do
-		[[ ! " $(block_fact "$kind" machines)" =~ \ $1:[^:]*:[1-9] ]] || echo "$kind"
-	done
-}
-
 # cc_with_models COMPILER ARG...: the program sees each model's operations in MODELS.
 cc_with_models()
 {
@@ -71,7 +51,7 @@ cc_with_models()
 	for kind in "${KINDS[@]}"; do
 		includes+=(-include "$TOP/tests/blocks/$kind/model.h")
 	done
-	in_compilers "$1" -O2 -Wall -Wextra -Wno-missing-field-initializers -Werror -D_GNU_SOURCE \
-		-I"$TOP/tests/"{lib,model} "${includes[@]}" \
+	in_compilers "$1" -O2 -Wall -Wextra -Wno-{missing-field-initializers,unused-parameter} \
+		-Werror -D_GNU_SOURCE -I"$TOP/tests/"{lib,model} "${includes[@]}" \
 		-DMODELS="$(printf '%s_model_ops(),' "${KINDS[@]}")" "${@:2}"
 }

@@ -21,7 +21,7 @@ machine_arch()
 
 build_models()
 {
-	cc_with_models gcc -Wno-unused-parameter -shared -fPIC -o "$1/models.so" "$TOP"/lab/qemu/*.c
+	cc_with_models gcc -shared -fPIC -o "$1/models.so" "$TOP"/lab/qemu/*.c
 }
 
 # Print the QEMU plugin that holds the models.

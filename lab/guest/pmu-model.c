@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The control windows, for shell scripts and people. */
 
-#include <errno.h>
-
 #include "block.h"
 #include "client.h"
 
@@ -27,15 +25,6 @@ static const char * const names[MODEL_NR_REGS] = {
 	[MODEL_READS] = "reads", [MODEL_WRITES] = "writes", [MODEL_FAULTS] = "faults",
 	[MODEL_IRQS] = "irqs", [MODEL_IRQ_LINE] = "irq-line", [MODEL_STALL] = "stall",
 };
-
-static enum model_reg named_reg(const char *name)
-{
-	for (int reg = 0; reg < MODEL_NR_REGS; reg++) {
-		if (names[reg] && !strcmp(name, names[reg]))
-			return reg;
-	}
-	errx(2, "%s", usage);
-}
 
 static __u64 to_u64(const char *text)
 {
@@ -72,7 +61,6 @@ static const struct block *description(struct model *model)
 static __u64 code_of(struct model *model, const char *what)
 {
 	const struct model_flow *flows = ops_of(model)->flows;
-	const struct block *block;
 
 	if (*what >= '0' && *what <= '9')
 		return to_u64(what);
@@ -80,61 +68,51 @@ static __u64 code_of(struct model *model, const char *what)
 		if (!strcmp(what, flows[i].name))
 			return MODEL_FLOW + i;
 	}
-	block = description(model);
-	for (int i = 0; i < block->nr_events && block->events[i].name; i++) {
-		if (!strcmp(what, block->events[i].name))
-			return block->events[i].code;
+	for (const struct block_event *e = description(model)->events; e->name; e++) {
+		if (!strcmp(what, e->name))
+			return e->code;
 	}
-	errx(2, "%s has no flow or event \"%s\"", block->name, what);
+	errx(2, "%s has no flow or event \"%s\"", description(model)->name, what);
 }
 
-static void command(struct model *model, const char *verb, int n, char **arg)
+/* Return false if there is no such command. */
+static bool command(struct model *model, const char *verb, int n, char **arg)
 {
-	enum model_reg reg;
+	enum model_reg reg = 0;
+
+	while (reg < MODEL_NR_REGS && !(names[reg] && !strcmp(verb, names[reg])))
+		reg++;
 
 	if (!strcmp(verb, "events") && !n) {
-		const struct block *block = description(model);
-
-		for (int i = 0; i < block->nr_events && block->events[i].name; i++)
-			printf("%s 0x%02llx\n", block->events[i].name, block->events[i].code);
-		return;
-	}
-	if (!strcmp(verb, "flows") && !n) {
+		for (const struct block_event *e = description(model)->events; e->name; e++)
+			printf("%s 0x%02llx\n", e->name, e->code);
+	} else if (!strcmp(verb, "flows") && !n) {
 		for (const struct model_flow *flow = ops_of(model)->flows; flow->name; flow++)
 			puts(flow->name);
-		return;
-	}
-
-	if (!strcmp(verb, "try") && n == 2) {
+	} else if (!strcmp(verb, "peek") && n == 1) {
+		printf("%llu\n", model_peek(model, to_u64(arg[0])));
+	} else if (!strcmp(verb, "poke") && n == 2) {
+		model_poke(model, to_u64(arg[0]), to_u64(arg[1]));
+	} else if (!strcmp(verb, "try") && n == 2) {
 		model_set(model, MODEL_OFFSET, to_u64(arg[0]));
 		model_set(model, MODEL_TRY, to_u64(arg[1]));
 		printf("%llu\n", model_get(model, MODEL_TRY));
-		return;
-	}
-
-	reg = !strcmp(verb, "peek") || !strcmp(verb, "poke") ? MODEL_VALUE : named_reg(verb);
-	if (reg == MODEL_VALUE) {
-		if (n != 1 + !strcmp(verb, "poke"))
-			errx(2, "%s", usage);
-		model_set(model, MODEL_OFFSET, to_u64(*arg++));
-		n--;
-	} else if (reg == MODEL_TALLY && n == 1) {
-		model_select(model, code_of(model, *arg), 0);
-		*arg = "0";
 	} else if (reg >= MODEL_INJECT && reg <= MODEL_DRIP) {
 		if (n != 2 && n != 3)
-			errx(2, "%s", usage);
+			return false;
 		model_select(model, code_of(model, arg[0]), n == 3 ? to_u64(arg[2]) : 0);
-		arg++;
-		n = 1;
-	}
-
-	if (n > 1)
-		errx(2, "%s", usage);
-	if (n)
-		model_set(model, reg, to_u64(*arg));
-	else
+		model_set(model, reg, to_u64(arg[1]));
+	} else if (reg == MODEL_TALLY && n == 1) {
+		model_select(model, code_of(model, arg[0]), 0);
+		model_set(model, reg, 0);
+	} else if (reg < MODEL_NR_REGS && n == 1) {
+		model_set(model, reg, to_u64(arg[0]));
+	} else if (reg < MODEL_NR_REGS && !n) {
 		printf("%llu\n", model_get(model, reg));
+	} else {
+		return false;
+	}
+	return true;
 }
 
 /* Starting a program is slow in a guest, so one run takes commands with commas between. */
@@ -146,7 +124,8 @@ static void commands(struct model *model, char **word)
 
 		for (; *word && strcmp(*word, ",") && n < 4; word++)
 			arg[n++] = *word;
-		command(model, verb, n, arg);
+		if (!command(model, verb, n, arg))
+			errx(2, "%s", usage);
 		word += !!*word;
 	}
 }

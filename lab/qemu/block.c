@@ -35,8 +35,10 @@ static void count(struct block *b, __u64 code, __u32 id, __u64 n)
 }
 
 /* Traffic is worked out when someone looks, so an idle block costs nothing. */
-static void catch_up(struct block *b, __s64 now)
+static void catch_up(struct block *b)
 {
+	__s64 now = qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL);
+
 	for (struct stream *s = b->streams; s < b->streams + b->nr_streams; s++) {
 		__uint128_t due = (__uint128_t)s->per_second * (now - b->traffic_until) +
 				  s->billionths;
@@ -108,6 +110,8 @@ static void update_irq(struct block *b)
 
 	b->reg[MODEL_IRQS] += level && !b->reg[MODEL_IRQ_LINE];
 	b->reg[MODEL_IRQ_LINE] = level;
+	if (b->irq)
+		qemu_set_irq(b->irq, level);
 }
 
 static void set_power(struct block *b, enum model_power power)
@@ -123,23 +127,24 @@ static void set_power(struct block *b, enum model_power power)
 	}
 }
 
-static void before_access(struct block *b, __s64 now)
+static void before_access(struct block *b)
 {
-	catch_up(b, now);
-	if (b->cut_pending && b->last_access && now - b->last_access >= MODEL_SLEEP_NS)
+	catch_up(b);
+	if (b->cut_pending && b->last_access && b->traffic_until - b->last_access >= MODEL_SLEEP_NS)
 		set_power(b, MODEL_POWER_CUT);
-	b->last_access = now;
+	b->last_access = b->traffic_until;
 
 	if (b->reg[MODEL_DRIP])
 		count(b, b->drip_event, b->drip_partid, b->reg[MODEL_DRIP]);
 	b->reg[MODEL_DRIPPED] += b->reg[MODEL_DRIP];
 }
 
-__u64 block_read(struct block *b, __s64 now, __u64 offset, unsigned int size)
+static __u64 block_read(void *opaque, __u64 offset, unsigned int size)
 {
+	struct block *b = opaque;
 	__u64 value;
 
-	before_access(b, now);
+	before_access(b);
 	b->reg[MODEL_READS]++;
 	if (!block_model_read(&b->model, offset, size, &value))
 		fault(b, "read", offset, size);
@@ -147,44 +152,58 @@ __u64 block_read(struct block *b, __s64 now, __u64 offset, unsigned int size)
 	return value;
 }
 
-void block_write(struct block *b, __s64 now, __u64 offset, unsigned int size, __u64 value)
+static void block_write(void *opaque, __u64 offset, __u64 value, unsigned int size)
 {
-	before_access(b, now);
+	struct block *b = opaque;
+
+	before_access(b);
 	b->reg[MODEL_WRITES]++;
 	if (!block_model_write(&b->model, offset, size, value))
 		fault(b, "write", offset, size);
 	update_irq(b);
 }
 
-/* Return where a control register's value is kept. */
-static __u64 *control_reg(struct block *b, enum model_reg reg)
-{
-	__u64 *target = NULL;
+const struct region_ops block_ops = { block_read, block_write, ANY_SIZE };
 
-	if (reg == MODEL_VALUE) {
-		target = b->model.ops->reg(&b->model, b->reg[MODEL_OFFSET]);
-		if (!target)
-			fault(b, "peek or poke", b->reg[MODEL_OFFSET], 8);
-	}
-	return target ?: &b->reg[reg];
+/* Bring the block up to date, and return where a control register's value is kept, or NULL. */
+static __u64 *control_reg(struct block *b, __u64 offset, unsigned int size)
+{
+	__u64 *reg = size == 8 && offset / 8 < MODEL_NR_REGS ? &b->reg[offset / 8] : NULL;
+
+	if (!reg)
+		fault(b, "use of the control window", offset, size);
+	if (!reg || !b->size)
+		return NULL;
+
+	catch_up(b);
+	if (offset / 8 == MODEL_VALUE)
+		reg = b->model.ops->reg(&b->model, b->reg[MODEL_OFFSET]);
+	if (!reg)
+		fault(b, "peek or poke", b->reg[MODEL_OFFSET], size);
+	return reg;
 }
 
-__u64 block_control_read(struct block *b, __s64 now, enum model_reg reg)
+static __u64 control_read(void *b, __u64 offset, unsigned int size)
 {
-	catch_up(b, now);
+	const __u64 *reg = control_reg(b, offset, size);
+
+	if (!reg)
+		return 0;
 	update_irq(b);
-	return *control_reg(b, reg);
+	return *reg;
 }
 
-void block_control_write(struct block *b, __s64 now, enum model_reg reg, __u64 value)
+static void control_write(void *opaque, __u64 offset, __u64 value, unsigned int size)
 {
+	struct block *b = opaque;
 	__u64 code = b->reg[MODEL_EVENT], id = b->reg[MODEL_PARTID];
+	__u64 *reg = control_reg(b, offset, size);
 
-	catch_up(b, now);
-	if (reg >= MODEL_EVENT)
-		*control_reg(b, reg) = value;
+	if (!reg || offset / 8 < MODEL_EVENT)
+		return;
 
-	switch (reg) {
+	*reg = value;
+	switch (offset / 8) {
 	case MODEL_INJECT:
 		count(b, code, id, value);
 		break;
@@ -211,14 +230,14 @@ void block_control_write(struct block *b, __s64 now, enum model_reg reg, __u64 v
 		set_power(b, value);
 		break;
 	case MODEL_TRY:
-		b->reg[reg] = block_model_write(&b->model, b->reg[MODEL_OFFSET],
-						b->model.ops->access_size, value);
+		*reg = block_model_write(&b->model, b->reg[MODEL_OFFSET],
+					 b->model.ops->access_size, value);
 		break;
 	case MODEL_STALL:
 		usleep(value * 1000);
 		break;
-	default:
-		break;
 	}
 	update_irq(b);
 }
+
+const struct region_ops control_ops = { control_read, control_write, ANY_SIZE };

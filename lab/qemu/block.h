@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* An emulated block, as the glue to QEMU sees it. Times are the guest's, in ns. */
+/* An emulated block, as the glue to QEMU sees it. */
 #ifndef BLOCK_H
 #define BLOCK_H
 
 #include "../../tests/blocks/model.h"
 #include "control.h"
+#include "qemu.h"
 
 #define MAX_STREAMS	1024
 
@@ -17,18 +18,20 @@ struct stream {
 struct block {
 	__u64 reg[MODEL_NR_REGS];		/* its control window */
 	struct block_model model;
+	__u64 size;				/* of its registers, or 0 if there is no block */
+	unsigned int line;
+	void *irq;				/* that line of the interrupt controller */
 	struct stream streams[MAX_STREAMS];
 	int nr_streams;
-	__s64 traffic_until;
+	__s64 traffic_until;			/* in the guest's ns */
 	__u64 drip_event, drip_partid, tally_event;
 	bool cut_pending;
 	__s64 last_access;			/* since the cut became pending, or 0 */
 };
 
 bool block_init(struct block *b, const char *kind, const char *variant);
-__u64 block_read(struct block *b, __s64 now, __u64 offset, unsigned int size);
-void block_write(struct block *b, __s64 now, __u64 offset, unsigned int size, __u64 value);
-__u64 block_control_read(struct block *b, __s64 now, enum model_reg reg);
-void block_control_write(struct block *b, __s64 now, enum model_reg reg, __u64 value);
+
+/* The opaque of both is the block. */
+extern const struct region_ops block_ops, control_ops;
 
 #endif /* BLOCK_H */

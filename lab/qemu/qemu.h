@@ -40,6 +40,9 @@ struct region_ops {
 	struct access_sizes impl;
 };
 
+/* QEMU must pass on every access as it was made, for the model to judge. */
+#define ANY_SIZE .valid.sizes = { 1, 8, true }, .impl = { 1, 8, true }
+
 struct version *qmp_query_version(void *errp);
 void qemu_add_machine_init_done_notifier(struct notifier *notifier);
 void *get_system_memory(void);

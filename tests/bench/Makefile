@@ -2,5 +2,5 @@
 
 include ../lib/lib.mk
 
-$(O)/pmu-bench: bench.c $(LIB) $(wildcard ../model/*.h)
+$(O)/pmu-bench: bench.c $(LIB)
 	$(CC) $(CFLAGS) -o $@ $(filter %.c,$^)

@@ -28,7 +28,7 @@ static void report(const char *row, double value)
 
 static __u64 accesses(void)
 {
-	return model_get(model, MODEL_READS) + model_get(model, MODEL_WRITES);
+	return model_accesses(model);
 }
 
 /* This follows each system call or nap that can touch the block. */

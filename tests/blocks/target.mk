@@ -4,5 +4,5 @@
 
 include ../lib/lib.mk
 
-CFLAGS += -pthread -Wno-unused-parameter
-TARGET = $(LIB) $(wildcard ../model/*.h ../blocks/target.[ch] ../blocks/*/target.c)
+CFLAGS += -pthread
+TARGET = $(LIB) $(wildcard ../blocks/target.[ch] ../blocks/*/target.c)

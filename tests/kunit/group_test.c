@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Groups. Kernel counters cannot form them, so these tests call the PMU as the perf
- * core would.
+ * Groups, and batches of add() and del(). Kernel counters cannot form the first or choose
+ * the second, so these tests call the PMU as the perf core would.
  */
 
 #include <linux/mutex.h>
@@ -79,20 +79,16 @@ static void join_different(struct kunit *test, int from, int to)
 				    i < kind->counters ? 0 : -EINVAL, "event %d", i);
 }
 
-static void fixed_events_and_duplicates_are_free(struct kunit *test)
+/* Fixed events and duplicates need no counter. */
+static void one_event_per_counter_fits(struct kunit *test)
 {
 	const struct mock_kind *kind = test->param_value;
 
 	for (int i = 0; i < 2; i++) {
+		join_different(test, 0, INT_MAX);
 		if (kind->fixed_event)
 			KUNIT_EXPECT_EQ(test, join_ours(test->priv, kind->fixed_event), 0);
-		join_different(test, 0, INT_MAX);
 	}
-}
-
-static void one_event_per_counter_fits(struct kunit *test)
-{
-	join_different(test, 0, INT_MAX);
 }
 
 static void software_members_are_free(struct kunit *test)
@@ -149,13 +145,55 @@ static void rollback_never_reaches_hardware(struct kunit *test)
 	KUNIT_EXPECT_TRUE(test, mock_pmu_always_ran(mock_pmu_open(mock, mock->kind->event + nr)));
 }
 
+/* These are the calls of a reschedule in which one of the last two counters changes hands. */
+static void reschedule_mixes_no_counts(struct kunit *test)
+{
+	struct mock_pmu *mock = ((struct group *)test->priv)->mock;
+	u64 code = mock->kind->event;
+	struct pmu *pmu = mock->pmu;
+	struct perf_event *event[3];
+
+	for (int i = ARRAY_SIZE(event); i <= mock->kind->counters; i++)
+		mock_pmu_open(mock, code + i);
+	for (int i = 0; i < ARRAY_SIZE(event); i++) {
+		event[i] = mock_pmu_bare_event(mock, code + i);
+		KUNIT_ASSERT_EQ(test, pmu->event_init(event[i]), 0);
+	}
+
+	scoped_guard(irqsave) {
+		pmu->pmu_disable(pmu);
+		pmu->add(event[0], PERF_EF_START);
+		pmu->add(event[1], PERF_EF_START);
+		pmu->pmu_enable(pmu);
+		mock_pmu_inject(mock, code, 3);
+		mock_pmu_inject(mock, code + 1, 1000);
+
+		/* The third is added while the first is away, and must get the second's counter. */
+		pmu->pmu_disable(pmu);
+		pmu->del(event[0], 0);
+		pmu->add(event[2], PERF_EF_START);
+		pmu->del(event[1], 0);
+		pmu->add(event[0], PERF_EF_START);
+		pmu->pmu_enable(pmu);
+		mock_pmu_inject(mock, code, 5);
+		mock_pmu_inject(mock, code + 2, 7);
+
+		pmu->pmu_disable(pmu);
+		pmu->del(event[0], 0);
+		pmu->del(event[2], 0);
+		pmu->pmu_enable(pmu);
+	}
+	KUNIT_EXPECT_EQ(test, local64_read(&event[0]->count), 3 + 5);
+	KUNIT_EXPECT_EQ(test, local64_read(&event[2]->count), 7);
+}
+
 static struct kunit_case group_cases[] = {
 	KUNIT_CASE_PARAM(one_event_per_counter_fits, mock_programmable_kinds),
-	KUNIT_CASE_PARAM(fixed_events_and_duplicates_are_free, mock_programmable_kinds),
 	KUNIT_CASE_PARAM(software_members_are_free, mock_programmable_kinds),
 	KUNIT_CASE_PARAM(other_pmu_cannot_join, mock_slow_kinds),
 	KUNIT_CASE_PARAM(software_leader_hides_no_mix, mock_slow_kinds),
 	KUNIT_CASE_PARAM(rollback_never_reaches_hardware, mock_programmable_kinds),
+	KUNIT_CASE_PARAM(reschedule_mixes_no_counts, mock_programmable_kinds),
 	{}
 };
 

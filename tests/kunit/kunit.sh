@@ -5,12 +5,11 @@
 
 . "$(dirname "${BASH_SOURCE[0]}")/../../lab/lab.sh"
 
-# kunit_guest MODULES COMMAND [OPTION...]: the machine has all that any case needs: two
-# nodes, an isolated CPU, and no blocks but the mocked ones.
+# kunit_guest MODULES COMMAND [OPTION...]: the machine has no blocks but the mocked ones.
 kunit_guest()
 {
-	"$TOP/lab/run" --kernel debug --modules "$1" --drivers none --bare --numa \
-		--append "isolcpus=1 kunit.autorun=1 rcupdate.rcu_expedited=1" "${@:3}" odyssey "$2"
+	"$TOP/lab/run" --kernel debug --modules "$1" --drivers none --bare \
+		--append "kunit.autorun=1 rcupdate.rcu_expedited=1" "${@:3}" odyssey "$2"
 }
 
 # boot_kunit MODULES [COMMAND]: print the kernel's log while the suites run, so that

@@ -28,6 +28,14 @@ const void *mock_slow_kinds(struct kunit *test, const void *prev, char *desc)
 	return !kind || kind->slow_cases ? kind : mock_slow_kinds(test, kind, desc);
 }
 
+const void *mock_each_driver(struct kunit *test, const void *prev, char *desc)
+{
+	const struct mock_kind *last = prev, *kind = mock_all_kinds(test, prev, desc);
+
+	return !kind || !last || kind->driver != last->driver ? kind :
+								mock_each_driver(test, kind, desc);
+}
+
 const void *mock_irq_kinds(struct kunit *test, const void *prev, char *desc)
 {
 	const struct mock_kind *kind = mock_all_kinds(test, prev, desc);

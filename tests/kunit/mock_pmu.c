@@ -250,7 +250,6 @@ struct mock_pmu *mock_pmu_alloc(struct kunit *test, const struct mock_kind *kind
 	mock->kind = kind;
 	mock->size = kind->size;
 	mock->properties = kind->properties;
-	mock->node = NUMA_NO_NODE;
 	mock->irq_masked = true;
 	raw_spin_lock_init(&mock->lock);
 
@@ -295,7 +294,6 @@ static void mock_add_device(struct mock_pmu *mock, const char *name)
 
 	mock->pdev = kunit_platform_device_alloc(test, name, PLATFORM_DEVID_AUTO);
 	KUNIT_ASSERT_NOT_NULL(test, mock->pdev);
-	set_dev_node(&mock->pdev->dev, mock->node);
 	KUNIT_ASSERT_EQ(test, platform_device_add_resources(mock->pdev, res, nr), 0);
 	KUNIT_ASSERT_EQ(test, platform_device_add_data(mock->pdev, &mock, sizeof(mock)), 0);
 	if (mock->properties)

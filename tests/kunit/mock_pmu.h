@@ -69,7 +69,6 @@ struct mock_pmu {
 	resource_size_t size;		/* 0 for no memory resource */
 	const struct property_entry *properties;
 	bool has_irq;
-	int node;
 
 	int irq, irq_cpu;
 	bool irq_masked, irq_immovable;
@@ -92,6 +91,7 @@ struct mock_pmu {
 /* mock_kinds.c: generators of a case's parameters */
 const void *mock_all_kinds(struct kunit *test, const void *prev, char *desc);
 const void *mock_slow_kinds(struct kunit *test, const void *prev, char *desc);
+const void *mock_each_driver(struct kunit *test, const void *prev, char *desc);
 const void *mock_irq_kinds(struct kunit *test, const void *prev, char *desc);
 const void *mock_programmable_kinds(struct kunit *test, const void *prev, char *desc);
 

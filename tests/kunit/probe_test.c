@@ -53,22 +53,15 @@ static void cycle_a_cpu(struct kunit *test)
 	mock_pmu_cpu_up(test, cpu);
 }
 
-static void window_is_missing(struct kunit *test)
+static void window_is_missing_or_too_small(struct kunit *test)
 {
-	struct mock_pmu *mock = mock_pmu_alloc(test, test->param_value);
+	for (int missing = 0; missing <= 1; missing++) {
+		struct mock_pmu *mock = mock_pmu_alloc(test, test->param_value);
 
-	mock->size = 0;
-	expect_failure(mock, -EINVAL);
-	KUNIT_EXPECT_EQ(test, mock_pmu_accesses(mock), 0);
-}
-
-static void window_is_too_small(struct kunit *test)
-{
-	struct mock_pmu *mock = mock_pmu_alloc(test, test->param_value);
-
-	mock->size--;
-	expect_failure(mock, -EINVAL);
-	KUNIT_EXPECT_EQ(test, mock_pmu_accesses(mock), 0);
+		mock->size = missing ? 0 : mock->size - 1;
+		expect_failure(mock, -EINVAL);
+		KUNIT_EXPECT_EQ(test, mock_pmu_accesses(mock), 0);
+	}
 }
 
 static void window_is_taken(struct kunit *test)
@@ -92,6 +85,7 @@ static void interrupt_is_missing(struct kunit *test)
 	expect_failure(mock, -ENXIO);
 }
 
+/* The handler works on any CPU, so probe does not need an interrupt that can be moved. */
 static void interrupt_is_unavailable(struct kunit *test)
 {
 	struct mock_pmu *mock = mock_pmu_alloc(test, test->param_value);
@@ -99,13 +93,6 @@ static void interrupt_is_unavailable(struct kunit *test)
 	irq_set_status_flags(mock->irq, IRQ_NOREQUEST);
 	expect_failure(mock, -EINVAL);
 	irq_clear_status_flags(mock->irq, IRQ_NOREQUEST);
-	expect_working(mock);
-}
-
-static void interrupt_need_not_move(struct kunit *test)
-{
-	struct mock_pmu *mock = mock_pmu_alloc(test, test->param_value);
-
 	mock->irq_immovable = true;
 	expect_working(mock);
 }
@@ -192,13 +179,11 @@ static void blocks_are_independent(struct kunit *test)
 }
 
 static struct kunit_case probe_cases[] = {
-	KUNIT_CASE_PARAM(window_is_missing, mock_all_kinds),
-	KUNIT_CASE_PARAM(window_is_too_small, mock_all_kinds),
+	KUNIT_CASE_PARAM(window_is_missing_or_too_small, mock_all_kinds),
 	KUNIT_CASE_PARAM(window_is_taken, mock_all_kinds),
 	KUNIT_CASE_PARAM(interrupt_is_missing, mock_irq_kinds),
 	KUNIT_CASE_PARAM(interrupt_is_unavailable, mock_irq_kinds),
-	KUNIT_CASE_PARAM(interrupt_need_not_move, mock_irq_kinds),
-	KUNIT_CASE_PARAM_ATTR(each_allocation_fails, mock_slow_kinds, { KUNIT_SPEED_SLOW }),
+	KUNIT_CASE_PARAM_ATTR(each_allocation_fails, mock_each_driver, { KUNIT_SPEED_SLOW }),
 	KUNIT_CASE_PARAM_ATTR(removal_leaves_nothing, mock_slow_kinds, { KUNIT_SPEED_SLOW }),
 	KUNIT_CASE_PARAM(events_pin_the_driver, mock_all_kinds),
 	KUNIT_CASE_PARAM(blocks_are_independent, mock_all_kinds),

@@ -4,7 +4,7 @@
 
 #include "block.h"
 
-struct block *all_blocks;
+static struct block *all_blocks;
 
 void blocks_add(struct block *block)
 {

@@ -56,12 +56,10 @@ struct block {
 	const char *skips;
 
 	/* DESCRIBE() fills these in. */
-	struct block_event events[MAX_EVENTS];
+	struct block_event events[MAX_EVENTS + 1];
 	int nr_events;
 	struct block *next;
 };
-
-extern struct block *all_blocks;
 
 /* Add variants, up to one without a name. */
 void blocks_add(struct block *block);

@@ -4,5 +4,6 @@
 # Make $(LIB) a prerequisite of the program, and compile its .c files with it.
 
 O ?= .
-CFLAGS = -O2 -Wall -Wextra -Wno-missing-field-initializers -Werror -D_GNU_SOURCE -I../lib
-LIB = $(wildcard ../lib/*.[ch] ../blocks/*.h ../blocks/*/*.h ../blocks/*/describe.c)
+CFLAGS = -O2 -Wall -Wextra -Wno-missing-field-initializers -Wno-unused-parameter -Werror
+CFLAGS += -D_GNU_SOURCE -I../lib -I../model
+LIB = $(wildcard ../lib/*.[ch] ../model/*.h ../blocks/*.h ../blocks/*/*.h ../blocks/*/describe.c)

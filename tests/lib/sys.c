@@ -17,12 +17,16 @@ static int open_path(int flags, const char *path, va_list args)
 	return open(name, flags | O_CLOEXEC);
 }
 
-static const char *read_path(const char *path, va_list args)
+const char *read_text(const char *path, ...)
 {
 	static __thread char text[4096];
-	int fd = open_path(O_RDONLY, path, args);
+	va_list args;
 	ssize_t len;
+	int fd;
 
+	va_start(args, path);
+	fd = open_path(O_RDONLY, path, args);
+	va_end(args);
 	if (fd < 0)
 		return NULL;
 	len = read(fd, text, sizeof(text) - 1);
@@ -33,28 +37,6 @@ static const char *read_path(const char *path, va_list args)
 	text[len] = '\0';
 	text[strcspn(text, "\n")] = '\0';
 	return text;
-}
-
-const char *read_text(const char *path, ...)
-{
-	const char *text;
-	va_list args;
-
-	va_start(args, path);
-	text = read_path(path, args);
-	va_end(args);
-	return text;
-}
-
-long long read_number(const char *path, ...)
-{
-	const char *text;
-	va_list args;
-
-	va_start(args, path);
-	text = read_path(path, args);
-	va_end(args);
-	return text ? atoll(text) : -1;
 }
 
 int write_text(const char *text, const char *path, ...)

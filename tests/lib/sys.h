@@ -23,7 +23,7 @@
 /* Return a file's first line, or NULL. The thread's next call overwrites it. */
 const char *read_text(const char *path, ...);
 /* Return the decimal number that a file starts with, or -1 if it cannot be read. */
-long long read_number(const char *path, ...);
+#define read_number(...)	atoll(read_text(__VA_ARGS__) ?: "-1")
 /* Return 0, or -1 with errno set. */
 int write_text(const char *text, const char *path, ...);
 /* Return whether the first line of any file that the glob names matches the pattern. */

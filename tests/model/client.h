@@ -6,17 +6,10 @@
 #ifndef MODEL_CLIENT_H
 #define MODEL_CLIENT_H
 
-#include <err.h>
-#include <fcntl.h>
-#include <linux/types.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "control.h"
+#include "sys.h"
 
 struct model {
 	__u64 reg[MODEL_STRIDE / sizeof(__u64)];
@@ -95,6 +88,12 @@ static inline struct model *model_find(const char *pmu)
 			return model;
 	}
 	return NULL;
+}
+
+/* Return how many register accesses the driver has made. */
+static inline __u64 model_accesses(struct model *model)
+{
+	return model_get(model, MODEL_READS) + model_get(model, MODEL_WRITES);
 }
 
 static inline void model_select(struct model *model, __u64 code, unsigned int partid)

@@ -6,18 +6,13 @@
 #define BYSTANDERS	64
 #define NOBODY		65534
 
-static __u64 accesses(struct target *t)
-{
-	return model_get(t->model, MODEL_READS) + model_get(t->model, MODEL_WRITES);
-}
-
 static __u64 restart_cost(struct counter *c)
 {
-	__u64 before = accesses(c->target);
+	__u64 before = model_accesses(c->target->model);
 
 	must(ioctl(c->fd, PERF_EVENT_IOC_DISABLE, 0));
 	must(ioctl(c->fd, PERF_EVENT_IOC_ENABLE, 0));
-	return accesses(c->target) - before;
+	return model_accesses(c->target->model) - before;
 }
 
 /* perf deletes and adds all events again for each one that it enables or moves. */
@@ -35,9 +30,9 @@ CASE(bystanders, UNPOLLED, "A restart reads no bystander, and a move reads each 
 	expect(cost == beside_one, "a restart takes %llu accesses beside one event, but now %llu",
 	       beside_one, cost);
 
-	cost = accesses(t);
+	cost = model_accesses(t->model);
 	move_owner(t);
-	cost = accesses(t) - cost;
+	cost = model_accesses(t->model) - cost;
 	expect(cost <= BYSTANDERS * beside_one, "a move of %d events takes %llu accesses",
 	       BYSTANDERS, cost);
 	expect_all_exact(c, BYSTANDERS, "a bystander");

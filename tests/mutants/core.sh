@@ -13,7 +13,7 @@ mutant "a suspend is not reported" sched.c count.suspend_keeps_counts_and_is_rep
 	'if (core->running)' 'if (false)'
 mutant "a group's leader is not checked" event.c group.one_event_per_counter_fits \
 	'return mmio_pmu_member_valid(core, &claims, leader) &&' 'return'
-mutant "a close keeps what the open reserved" event.c core.fixed_counter_is_put_back \
+mutant "a close keeps what the open reserved" event.c pem.filters_and_rest_add_up \
 	'if (core->desc.ops->put_counter)' 'if (false)'
 mutant "a move stops the block" event.c hotplug.move_loses_nothing \
 	'current == core->mover && in_task()' 'false'

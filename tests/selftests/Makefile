@@ -2,6 +2,6 @@
 
 include ../lib/lib.mk
 
-$(O)/uncore-conformance: $(LIB) $(wildcard *.[ch] ../model/*.h ../blocks/*/conformance.c)
+$(O)/uncore-conformance: $(LIB) $(wildcard *.[ch] ../blocks/*/conformance.c)
 	$(if $(KSELFTEST),,$(error set KSELFTEST to tools/testing/selftests of Linux 6.12 or later))
-	$(CC) $(CFLAGS) -I. -I../model -isystem $(KSELFTEST) -static -o $@ $(sort $(filter %.c,$^))
+	$(CC) $(CFLAGS) -I. -isystem $(KSELFTEST) -static -o $@ $(sort $(filter %.c,$^))

@@ -127,6 +127,7 @@ extern struct pmu {
 #define for_each_event()	for (struct event *event = pmu.events; *event->name; event++)
 #define owner()			pmu_owner(pmu.name)
 #define losses()		pmu_losses(pmu.name)
+#define accesses()		model_accesses(pmu.model)
 #define peek(offset)		((__u64)model_peek(pmu.model, offset))
 #define poke(offset, value)	model_poke(pmu.model, offset, value)
 
@@ -136,7 +137,6 @@ void inject(struct event *event, int id, __u64 n);
 void traffic(void);
 bool drip(bool on);
 __u64 truth(const struct event *event, int id);
-__u64 accesses(void);
 void calibrate(void);
 
 /* counter.c: open events, and the judgment of their counts. */

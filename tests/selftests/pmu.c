@@ -164,11 +164,6 @@ __u64 truth(const struct event *event, int id)
 	return event->injected[id] + (dripped ? model_get(pmu.model, MODEL_DRIPPED) : 0);
 }
 
-__u64 accesses(void)
-{
-	return model_get(pmu.model, MODEL_READS) + model_get(pmu.model, MODEL_WRITES);
-}
-
 /* Being preempted only widens the bounds of a reading, so take the best of several. */
 static struct reading sharp_reading(const struct counter *c)
 {

@@ -204,7 +204,6 @@ static inline void ddr_op_count(struct block_model *m, __u64 code, __u32 id, __u
 	__u64 max = narrow ? DDR_MODEL_MAX48 : ~0ULL;
 	struct ddr_model *ddr = m->regs;
 
-	(void)id;
 	if (m->gated)
 		return;
 

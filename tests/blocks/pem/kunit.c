@@ -9,6 +9,7 @@
 #define IB_READS	7	/* counts in every bank */
 #define OB_TLP_PR	11	/* is split between them */
 #define OB_READS	17	/* likewise */
+#define OB_MERGES	18	/* likewise */
 #define PARTID_EN	BIT(8)
 
 const struct mock_kind pem_kinds[] = { {
@@ -16,65 +17,85 @@ const struct mock_kind pem_kinds[] = { {
 	.event = OB_TLP_PR, .other_event = IB_READS,
 }, {} };
 
-static const struct mock_kind *const pem = pem_kinds;
-
 static struct pem_model *regs(struct mock_pmu *mock)
 {
 	return mock->model.regs;
 }
 
-/* A table that firmware might leave. */
-struct mock_pem_table {
+/* Tables that firmware might leave. The last has no room for a filter. */
+static const struct table {
 	const char *name;
 	u8 banks;	/* the IDs are dealt out to these in turn */
 	u64 other_bits;	/* set in every entry */
+} tables[] = {
+	{ "untouched table", 0x01 },
+	{ "programmed table", 0xa6, BIT_ULL(40) | BIT_ULL(3) },
+	{ "full table", 0xff },
 };
 
-#define MOCK_PEM_UNTOUCHED	{ "untouched table", 0x01 }
-#define MOCK_PEM_PROGRAMMED	{ "programmed table", 0xa6, BIT_ULL(40) | BIT_ULL(3) }
-#define MOCK_PEM_FULL		{ "full table", 0xff }
+KUNIT_ARRAY_PARAM_DESC(table, tables, name);
 
-static const struct mock_pem_table mock_pem_tables[] = {
-	MOCK_PEM_UNTOUCHED, MOCK_PEM_PROGRAMMED, MOCK_PEM_FULL,
-};
-
-/* Bank 0 is in use under any table, since a cleared one sends every ID there. */
-static u8 banks_in_use(const struct mock_pem_table *table)
+static const void *roomy_gen_params(struct kunit *test, const void *prev, char *desc)
 {
-	return table->banks | BIT(0);
+	return prev == &tables[1] ? NULL : table_gen_params(test, prev, desc);
 }
 
-static u64 mock_pem_entry(const struct mock_pem_table *table, unsigned int id)
+static const struct table *table_of(struct kunit *test)
 {
+	return test->param_value ?: tables;
+}
+
+/* Bank 0 is in use under any table, since a cleared one sends every ID there. */
+static u8 banks_in_use(struct kunit *test)
+{
+	return table_of(test)->banks | BIT(0);
+}
+
+static u64 entry_as_found(struct kunit *test, unsigned int id)
+{
+	const struct table *table = table_of(test);
+
 	return table->other_bits | fns(table->banks, id % hweight8(table->banks));
 }
 
-/* The counters have been running since before the kernel was. */
-static struct mock_pmu *mock_pem_create(struct kunit *test, const struct mock_pem_table *table)
+static void expect_table_as_found(struct kunit *test)
 {
-	struct mock_pmu *mock = mock_pmu_alloc(test, pem);
+	for (int id = 0; id < 256; id++)
+		KUNIT_EXPECT_EQ_MSG(test, regs(test->priv)->table[id], entry_as_found(test, id),
+				    "ID %d", id);
+}
+
+/* The counters have been running since before the kernel was. */
+static int pem_test_init(struct kunit *test)
+{
+	struct mock_pmu *mock = mock_pmu_alloc(test, pem_kinds);
 
 	for (int id = 0; id < 256; id++)
-		regs(mock)->table[id] = mock_pem_entry(table, id);
+		regs(mock)->table[id] = entry_as_found(test, id);
 	memset(regs(mock)->counter, 0x11, sizeof(regs(mock)->counter));
-	KUNIT_ASSERT_EQ(test, mock_pmu_probe(mock), 0);
-	return mock;
+	test->priv = mock;
+	return mock_pmu_probe(mock);
 }
 
 /* An event happens n times for each of the 256 IDs. */
-static void mock_pem_inject_all(struct mock_pmu *mock, u64 code, u64 n)
+static void inject_all(struct mock_pmu *mock, u64 code, u64 n)
 {
 	for (int id = 0; id < 256; id++)
 		mock_pmu_inject_id(mock, code, id, n);
 }
 
-KUNIT_ARRAY_PARAM_DESC(table, mock_pem_tables, name);
+static struct perf_event *open_filtered(struct mock_pmu *mock, u64 code, u8 id)
+{
+	return mock_pmu_open_with(mock, .config = code, .config1 = PARTID_EN | id);
+}
 
 static void sysfs_files(struct kunit *test)
 {
-	struct mock_pmu *mock = mock_pmu_create(test, pem);
+	struct mock_pmu *mock = test->priv;
 	char text[64];
 
+	sprintf(text, "mock_mrvl_pcie_rc_pmu_%llx", (u64)mock->window.start);
+	KUNIT_EXPECT_STREQ(test, mock->pmu->name, text);
 	KUNIT_EXPECT_EQ(test, mock_pmu_nr_files(mock, "events"), PEM_MODEL_EVENTS);
 	for (int code = 0; code < PEM_MODEL_EVENTS; code++) {
 		sprintf(text, "event=0x%02x\n", code);
@@ -82,69 +103,47 @@ static void sysfs_files(struct kunit *test)
 				   text);
 	}
 	KUNIT_EXPECT_STREQ(test, mock_pmu_show(mock, "format", "event"), "config:0-5\n");
+	KUNIT_EXPECT_STREQ(test, mock_pmu_show(mock, "format", "partid"), "config1:0-7\n");
+	KUNIT_EXPECT_STREQ(test, mock_pmu_show(mock, "format", "partid_en"), "config1:8\n");
 	KUNIT_EXPECT_STREQ(test, mock_pmu_show(mock, "", "identifier"), "MRVL000E\n");
-}
-
-static void every_block_has_its_address(struct kunit *test)
-{
-	char name[64];
-
-	for (int i = 0; i < 2; i++) {
-		struct mock_pmu *mock = mock_pmu_create(test, pem);
-
-		sprintf(name, "mock_mrvl_pcie_rc_pmu_%llx", (u64)mock->window.start);
-		KUNIT_EXPECT_STREQ(test, mock->pmu->name, name);
-	}
 }
 
 static void unknown_codes_are_refused(struct kunit *test)
 {
-	struct mock_pmu *mock = mock_pmu_create(test, pem);
-
 	for (int code = PEM_MODEL_EVENTS; code <= 64; code++)
-		KUNIT_EXPECT_EQ_MSG(test, mock_pmu_open_error(mock, .config = code), -EINVAL,
+		KUNIT_EXPECT_EQ_MSG(test, mock_pmu_open_error(test->priv, .config = code), -EINVAL,
 				    "code %d", code);
-	KUNIT_EXPECT_EQ(test, mock_pmu_accesses(mock), 0);
+	KUNIT_EXPECT_EQ(test, mock_pmu_accesses(test->priv), 0);
 }
 
-/* No event may miss a bank, nor count one that only repeats another. */
+/* No event may miss a bank, nor read one that is unused or only repeats another. */
 static void every_event_is_a_total(struct kunit *test)
 {
-	struct mock_pmu *mock = mock_pem_create(test, test->param_value);
 	struct perf_event *event[PEM_MODEL_EVENTS];
+	struct mock_pmu *mock = test->priv;
 
 	for (int code = 0; code < PEM_MODEL_EVENTS; code++)
 		event[code] = mock_pmu_open(mock, code);
 	for (int code = 0; code < PEM_MODEL_EVENTS; code++)
-		mock_pem_inject_all(mock, code, 1000 + code);
-	for (int code = 0; code < PEM_MODEL_EVENTS; code++) {
-		KUNIT_EXPECT_EQ_MSG(test, mock_pmu_count(event[code]), 256 * (1000 + code), "%s",
-				    pem_model_events[code].name);
-		KUNIT_EXPECT_TRUE(test, mock_pmu_always_ran(event[code]));
-	}
+		inject_all(mock, code, 1000 + code);
 	KUNIT_EXPECT_EQ(test, mock->log.writes, 0);
-}
-
-static void only_banks_in_use_are_read(struct kunit *test)
-{
-	const struct mock_pem_table *table = test->param_value;
-	struct mock_pmu *mock = mock_pem_create(test, table);
 
 	for (int code = 0; code < PEM_MODEL_EVENTS; code++) {
 		const struct pem_model_event *model = &pem_model_events[code];
-		struct perf_event *event = mock_pmu_open(mock, code);
-		unsigned long banks = model->split ? banks_in_use(table) : BIT(0);
+		unsigned long banks = model->split ? banks_in_use(test) : BIT(0);
 
 		mock_pmu_clear_log(mock);
-		mock_pmu_count(event);
+		KUNIT_EXPECT_EQ_MSG(test, mock_pmu_count(event[code]), 256 * (1000 + code), "%s",
+				    model->name);
 		KUNIT_EXPECT_EQ(test, mock_pmu_accesses(mock), hweight8(banks));
 		KUNIT_EXPECT_EQ(test, mock->log.offset, model->offset + 0x20 * __fls(banks));
+		KUNIT_EXPECT_TRUE(test, mock_pmu_always_ran(event[code]));
 	}
 }
 
 static void table_can_change_while_unused(struct kunit *test)
 {
-	struct mock_pmu *mock = mock_pmu_create(test, pem);
+	struct mock_pmu *mock = test->priv;
 
 	for (int bank = 0; bank < 8; bank++) {
 		struct perf_event *event;
@@ -159,60 +158,62 @@ static void table_can_change_while_unused(struct kunit *test)
 
 static void table_can_change_in_suspend(struct kunit *test)
 {
-	struct mock_pmu *mock = mock_pem_create(test, test->param_value);
+	struct mock_pmu *mock = test->priv;
 	struct perf_event *event = mock_pmu_open(mock, OB_TLP_PR);
 
-	mock_pem_inject_all(mock, OB_TLP_PR, 3);
+	inject_all(mock, OB_TLP_PR, 3);
 	mock_pmu_suspend(mock, true);
 	regs(mock)->table[9] = 6;
 	regs(mock)->counter[OB_TLP_PR][6] = 1000;
 	mock_pmu_resume(mock);
-	mock_pem_inject_all(mock, OB_TLP_PR, 5);
+	inject_all(mock, OB_TLP_PR, 5);
 	KUNIT_EXPECT_EQ(test, mock_pmu_count(event), 256 * (3 + 5));
 	KUNIT_EXPECT_EQ(test, mock->log.writes, 0);
 }
 
-static const struct step {
-	const char *name;
-	u64 from, to, counted;
-} steps[] = {
-	{ "across 2^32",	BIT_ULL(32) - 10,	BIT_ULL(32) + 15,	25 },
-	{ "across 2^63",	BIT_ULL(63) - 10,	BIT_ULL(63) + 15,	25 },
-	{ "across 2^64",	-10ULL,			15,			25 },
-	{ "longest count",	5,			BIT_ULL(63) + 4,	S64_MAX },
-	{ "shortest reset",	BIT_ULL(63) + 5,	5,			5 },
-	{ "reset to zero",	1000,			0,			0 },
-	{ "reset and count",	1000,			999,			999 },
-};
-
-KUNIT_ARRAY_PARAM_DESC(step, steps, name);
-
+/* A register's step is counted if it is less than 2^63, and is otherwise a reset and a loss. */
 static void step_is_count_or_reset(struct kunit *test)
 {
-	struct mock_pmu *mock = mock_pmu_create(test, pem);
-	const struct step *step = test->param_value;
-	struct perf_event *event;
+	static const struct step {
+		u64 from, to, counted;
+	} steps[] = {
+		{ BIT_ULL(32) - 10,	BIT_ULL(32) + 15,	25 },
+		{ BIT_ULL(63) - 10,	BIT_ULL(63) + 15,	25 },
+		{ -10ULL,		15,			25 },
+		{ 5,			BIT_ULL(63) + 4,	S64_MAX },
+		{ BIT_ULL(63) + 5,	5,			5 },
+		{ 1000,			0,			0 },
+		{ 1000,			999,			999 },
+	};
+	struct mock_pmu *mock = test->priv;
+	unsigned int losses = 0;
 
-	regs(mock)->counter[IB_READS][0] = step->from - 3;
-	event = mock_pmu_open(mock, IB_READS);
-	mock_pmu_inject(mock, IB_READS, 3);
-	KUNIT_EXPECT_EQ(test, mock_pmu_count(event), 3);
+	for (const struct step *step = steps; step < steps + ARRAY_SIZE(steps); step++) {
+		struct perf_event *event;
 
-	regs(mock)->counter[IB_READS][0] = step->to;
-	KUNIT_EXPECT_EQ(test, mock_pmu_count(event), 3 + step->counted);
-	mock_pmu_inject(mock, IB_READS, 5);
-	KUNIT_EXPECT_EQ(test, mock_pmu_count(event), 3 + step->counted + 5);
-	KUNIT_EXPECT_EQ(test, mock_pmu_losses(mock), step->counted != step->to - step->from);
+		regs(mock)->counter[IB_READS][0] = step->from - 3;
+		event = mock_pmu_open(mock, IB_READS);
+		mock_pmu_inject(mock, IB_READS, 3);
+		KUNIT_EXPECT_EQ(test, mock_pmu_count(event), 3);
+
+		regs(mock)->counter[IB_READS][0] = step->to;
+		KUNIT_EXPECT_EQ(test, mock_pmu_count(event), 3 + step->counted);
+		mock_pmu_inject(mock, IB_READS, 5);
+		KUNIT_EXPECT_EQ(test, mock_pmu_count(event), 3 + step->counted + 5);
+		losses += step->counted != step->to - step->from;
+		KUNIT_EXPECT_EQ_MSG(test, mock_pmu_losses(mock), losses, "from %#llx", step->from);
+		mock_pmu_close(mock, event);
+	}
 }
 
 /* The sum of the banks goes up here, and would hide the reset. */
 static void reset_is_judged_per_register(struct kunit *test)
 {
-	struct mock_pmu *mock = mock_pmu_alloc(test, pem);
+	struct mock_pmu *mock = test->priv;
 	struct perf_event *event, *twin;
 
+	memset(regs(mock)->counter, 0, sizeof(regs(mock)->counter));
 	regs(mock)->table[1] = 1;
-	KUNIT_ASSERT_EQ(test, mock_pmu_probe(mock), 0);
 	event = mock_pmu_open(mock, OB_TLP_PR);
 	twin = mock_pmu_open(mock, OB_TLP_PR);
 	mock_pmu_inject_id(mock, OB_TLP_PR, 0, 100);
@@ -226,67 +227,12 @@ static void reset_is_judged_per_register(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, mock_pmu_losses(mock), 1);
 }
 
-static struct kunit_case pem_cases[] = {
-	KUNIT_CASE(sysfs_files),
-	KUNIT_CASE(every_block_has_its_address),
-	KUNIT_CASE(unknown_codes_are_refused),
-	KUNIT_CASE_PARAM(every_event_is_a_total, table_gen_params),
-	KUNIT_CASE_PARAM(only_banks_in_use_are_read, table_gen_params),
-	KUNIT_CASE(table_can_change_while_unused),
-	KUNIT_CASE_PARAM(table_can_change_in_suspend, table_gen_params),
-	KUNIT_CASE_PARAM(step_is_count_or_reset, step_gen_params),
-	KUNIT_CASE(reset_is_judged_per_register),
-	{}
-};
-
-static struct kunit_suite pem_suite = {
-	.name		= "mmio_pmu_pem",
-	.test_cases	= pem_cases,
-};
-
-kunit_test_suite(pem_suite);
-
-static const struct mock_pem_table roomy_tables[] = { MOCK_PEM_UNTOUCHED, MOCK_PEM_PROGRAMMED };
-
-KUNIT_ARRAY_PARAM_DESC(roomy, roomy_tables, name);
-
-static const struct mock_pem_table *table_of(struct kunit *test)
-{
-	return test->param_value ?: &mock_pem_tables[0];
-}
-
-static int filter_test_init(struct kunit *test)
-{
-	test->priv = mock_pem_create(test, table_of(test));
-	return 0;
-}
-
-static struct perf_event *open_filtered(struct mock_pmu *mock, u64 code, u8 id)
-{
-	return mock_pmu_open_with(mock, .config = code, .config1 = PARTID_EN | id);
-}
-
-static void expect_table_as_found(struct kunit *test)
-{
-	struct mock_pmu *mock = test->priv;
-
-	for (int id = 0; id < 256; id++)
-		KUNIT_EXPECT_EQ_MSG(test, regs(mock)->table[id], mock_pem_entry(table_of(test), id),
-				    "ID %d", id);
-}
-
-static void format_files(struct kunit *test)
-{
-	KUNIT_EXPECT_STREQ(test, mock_pmu_show(test->priv, "format", "partid"), "config1:0-7\n");
-	KUNIT_EXPECT_STREQ(test, mock_pmu_show(test->priv, "format", "partid_en"), "config1:8\n");
-}
-
 static void partid_alone_filters(struct kunit *test)
 {
 	struct mock_pmu *mock = test->priv;
 	struct perf_event *event = mock_pmu_open_with(mock, .config = OB_READS, .config1 = 5);
 
-	mock_pem_inject_all(mock, OB_READS, 3);
+	inject_all(mock, OB_READS, 3);
 	KUNIT_EXPECT_EQ(test, mock_pmu_count(event), 3);
 }
 
@@ -295,7 +241,7 @@ static void shutdown_restores_table(struct kunit *test)
 	struct mock_pmu *mock = test->priv;
 
 	open_filtered(mock, OB_READS, 5);
-	pem->driver->shutdown(mock->pdev);
+	pem_driver.shutdown(mock->pdev);
 	expect_table_as_found(test);
 }
 
@@ -312,7 +258,7 @@ static void only_split_events_filter(struct kunit *test)
 		if (IS_ERR(event))
 			continue;
 
-		mock_pem_inject_all(mock, code, 1000 + code);
+		inject_all(mock, code, 1000 + code);
 		KUNIT_EXPECT_EQ(test, mock_pmu_count(event), 1000 + code);
 	}
 }
@@ -321,7 +267,7 @@ static void only_split_events_filter(struct kunit *test)
 static void filters_and_rest_add_up(struct kunit *test)
 {
 	static const u8 ids[] = { 0, 255, 5, 6, 128, 13, 77, 200 };
-	int nr = 8 - hweight8(banks_in_use(table_of(test)));
+	int nr = 8 - hweight8(banks_in_use(test));
 	struct perf_event *event[ARRAY_SIZE(ids)], *total;
 	struct mock_pmu *mock = test->priv;
 	u64 sum = 256 * 3;
@@ -332,7 +278,7 @@ static void filters_and_rest_add_up(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, mock_pmu_open_error(mock, .config = OB_TLP_PR,
 						  .config1 = PARTID_EN | ids[nr]), -ENOSPC);
 
-	mock_pem_inject_all(mock, OB_TLP_PR, 3);
+	inject_all(mock, OB_TLP_PR, 3);
 	for (int i = 0; i < ARRAY_SIZE(ids); i++) {
 		mock_pmu_inject_id(mock, OB_TLP_PR, ids[i], 1000 << i);
 		sum += 1000 << i;
@@ -347,38 +293,47 @@ static void filters_and_rest_add_up(struct kunit *test)
 	expect_table_as_found(test);
 }
 
+/* A total that is opened after the filter includes that bank. */
 static void events_of_one_id_share_its_bank(struct kunit *test)
 {
 	struct mock_pmu *mock = test->priv;
-	struct perf_event *first = open_filtered(mock, OB_TLP_PR, 5), *same, *other;
+	struct perf_event *first = open_filtered(mock, OB_TLP_PR, 5), *same, *other, *total;
 
-	mock_pem_inject_all(mock, OB_TLP_PR, 3);
+	inject_all(mock, OB_TLP_PR, 3);
+	inject_all(mock, OB_MERGES, 1000);
 	same = open_filtered(mock, OB_TLP_PR, 5);
 	other = open_filtered(mock, OB_READS, 5);
+	total = mock_pmu_open(mock, OB_MERGES);
 	KUNIT_EXPECT_EQ(test, mock_pmu_count(first), 3);
 	mock_pmu_close(mock, first);
 	KUNIT_EXPECT_EQ(test, mock->log.writes, 1);
 
-	mock_pem_inject_all(mock, OB_TLP_PR, 5);
-	mock_pem_inject_all(mock, OB_READS, 7);
+	inject_all(mock, OB_TLP_PR, 5);
+	inject_all(mock, OB_READS, 7);
+	inject_all(mock, OB_MERGES, 11);
 	KUNIT_EXPECT_EQ(test, mock_pmu_count(same), 5);
 	KUNIT_EXPECT_EQ(test, mock_pmu_count(other), 7);
 	mock_pmu_close(mock, same);
 	mock_pmu_close(mock, other);
+	inject_all(mock, OB_MERGES, 13);
+	KUNIT_EXPECT_EQ(test, mock_pmu_count(total), 256 * (11 + 13));
 	expect_table_as_found(test);
 }
 
-/* perf refuses this after the driver has given it a bank. */
+/* The first is refused before the table is read, and the second after it was given a bank. */
 static void failed_open_leaves_no_trace(struct kunit *test)
 {
 	struct mock_pmu *mock = test->priv;
 
+	KUNIT_EXPECT_EQ(test, mock_pmu_open_error(mock, .config = OB_TLP_PR, .exclude_kernel = 1),
+			-EINVAL);
+	KUNIT_EXPECT_EQ(test, mock_pmu_accesses(mock), 0);
 	KUNIT_EXPECT_EQ(test, mock_pmu_open_error(mock, .config = OB_TLP_PR, .exclude_guest = 1,
 						  .config1 = PARTID_EN | 5), -EINVAL);
 	KUNIT_EXPECT_EQ(test, mock->log.writes, 0);
 
 	/* Every free bank can still be had. */
-	for (int id = hweight8(banks_in_use(table_of(test))); id < 8; id++)
+	for (int id = hweight8(banks_in_use(test)); id < 8; id++)
 		open_filtered(mock, OB_TLP_PR, 100 + id);
 }
 
@@ -406,21 +361,7 @@ static void totals_survive_filters(struct kunit *test)
 
 	mock_pmu_clear_log(mock);
 	mock_pmu_count(total);
-	KUNIT_EXPECT_EQ(test, mock_pmu_accesses(mock), hweight8(banks_in_use(table_of(test))));
-}
-
-static void total_includes_earlier_filter(struct kunit *test)
-{
-	struct mock_pmu *mock = test->priv;
-	struct perf_event *total, *event = open_filtered(mock, OB_READS, 5);
-
-	mock_pem_inject_all(mock, OB_TLP_PR, 1000);
-	total = mock_pmu_open(mock, OB_TLP_PR);
-	mock_pem_inject_all(mock, OB_TLP_PR, 3);
-	mock_pmu_close(mock, event);
-	mock_pem_inject_all(mock, OB_TLP_PR, 5);
-	KUNIT_EXPECT_EQ(test, mock_pmu_count(total), 256 * (3 + 5));
-	expect_table_as_found(test);
+	KUNIT_EXPECT_EQ(test, mock_pmu_accesses(mock), hweight8(banks_in_use(test)));
 }
 
 /* That works even when no bank is free. */
@@ -433,11 +374,11 @@ static void id_alone_in_bank_keeps_it(struct kunit *test)
 		regs(mock)->table[id] = id;
 	total = mock_pmu_open(mock, OB_TLP_PR);
 	event = open_filtered(mock, OB_TLP_PR, 5);
-	mock_pem_inject_all(mock, OB_TLP_PR, 3);
+	inject_all(mock, OB_TLP_PR, 3);
 	KUNIT_EXPECT_EQ(test, mock_pmu_count(event), 3);
 
 	mock_pmu_close(mock, event);
-	mock_pem_inject_all(mock, OB_TLP_PR, 5);
+	inject_all(mock, OB_TLP_PR, 5);
 	KUNIT_EXPECT_EQ(test, mock_pmu_count(total), 256 * (3 + 5));
 	KUNIT_EXPECT_EQ(test, mock->log.writes, 0);
 }
@@ -453,7 +394,7 @@ static void returning_id_disturbs_no_filter(struct kunit *test)
 	partner = open_filtered(mock, OB_TLP_PR, 5);
 	event = open_filtered(mock, OB_TLP_PR, 6);
 	mock_pmu_close(mock, partner);
-	mock_pem_inject_all(mock, OB_TLP_PR, 3);
+	inject_all(mock, OB_TLP_PR, 3);
 	KUNIT_EXPECT_EQ(test, mock_pmu_count(event), 3);
 }
 
@@ -464,31 +405,21 @@ static void filter_survives_suspend(struct kunit *test)
 	struct perf_event *event = open_filtered(mock, OB_TLP_PR, 5);
 
 	for (int lose_power = 0; lose_power <= 1; lose_power++) {
-		mock_pem_inject_all(mock, OB_TLP_PR, 3);
+		inject_all(mock, OB_TLP_PR, 3);
 		mock_pmu_suspend(mock, lose_power);
-		mock_pem_inject_all(mock, OB_TLP_PR, 1000);
+		inject_all(mock, OB_TLP_PR, 1000);
 		mock_pmu_resume(mock);
-		mock_pem_inject_all(mock, OB_TLP_PR, 5);
+		inject_all(mock, OB_TLP_PR, 5);
 	}
 	KUNIT_EXPECT_EQ(test, mock_pmu_count(event), 2 * (3 + 5));
-	KUNIT_EXPECT_EQ(test, mock_pmu_count(total), 2 * (3 + 5) * 256);
-	mock_pmu_close(mock, event);
-	expect_table_as_found(test);
-}
 
-static void filter_can_close_in_suspend(struct kunit *test)
-{
-	struct mock_pmu *mock = test->priv;
-	struct perf_event *total = mock_pmu_open(mock, OB_TLP_PR);
-	struct perf_event *event = open_filtered(mock, OB_TLP_PR, 5);
-
-	mock_pem_inject_all(mock, OB_TLP_PR, 3);
+	/* A filter that is closed during a suspend leaves the table at the resume. */
 	mock_pmu_suspend(mock, false);
 	mock_pmu_close(mock, event);
 	mock_pmu_resume(mock);
 	expect_table_as_found(test);
-	mock_pem_inject_all(mock, OB_TLP_PR, 5);
-	KUNIT_EXPECT_EQ(test, mock_pmu_count(total), 256 * (3 + 5));
+	inject_all(mock, OB_TLP_PR, 7);
+	KUNIT_EXPECT_EQ(test, mock_pmu_count(total), (2 * (3 + 5) + 7) * 256);
 }
 
 static void filter_survives_counter_reset(struct kunit *test)
@@ -496,10 +427,10 @@ static void filter_survives_counter_reset(struct kunit *test)
 	struct mock_pmu *mock = test->priv;
 	struct perf_event *event = open_filtered(mock, OB_TLP_PR, 5);
 
-	mock_pem_inject_all(mock, OB_TLP_PR, 3);
+	inject_all(mock, OB_TLP_PR, 3);
 	KUNIT_EXPECT_EQ(test, mock_pmu_count(event), 3);
 	memset(regs(mock)->counter, 0, sizeof(regs(mock)->counter));
-	mock_pem_inject_all(mock, OB_TLP_PR, 5);
+	inject_all(mock, OB_TLP_PR, 5);
 	KUNIT_EXPECT_EQ(test, mock_pmu_count(event), 3 + 5);
 }
 
@@ -514,13 +445,19 @@ static void table_is_cleared_while_nothing_counts(struct kunit *test)
 	perf_event_enable(total);
 	event = open_filtered(mock, OB_TLP_PR, 5);
 
-	mock_pem_inject_all(mock, OB_TLP_PR, 3);
+	inject_all(mock, OB_TLP_PR, 3);
 	KUNIT_EXPECT_EQ(test, mock_pmu_count(event), 3);
 	KUNIT_EXPECT_EQ(test, mock_pmu_count(total), 256 * 3);
 }
 
-static struct kunit_case filter_cases[] = {
-	KUNIT_CASE(format_files),
+static struct kunit_case pem_cases[] = {
+	KUNIT_CASE(sysfs_files),
+	KUNIT_CASE(unknown_codes_are_refused),
+	KUNIT_CASE_PARAM(every_event_is_a_total, table_gen_params),
+	KUNIT_CASE(table_can_change_while_unused),
+	KUNIT_CASE_PARAM(table_can_change_in_suspend, table_gen_params),
+	KUNIT_CASE(step_is_count_or_reset),
+	KUNIT_CASE(reset_is_judged_per_register),
 	KUNIT_CASE(partid_alone_filters),
 	KUNIT_CASE(shutdown_restores_table),
 	KUNIT_CASE(only_split_events_filter),
@@ -528,20 +465,18 @@ static struct kunit_case filter_cases[] = {
 	KUNIT_CASE_PARAM(events_of_one_id_share_its_bank, roomy_gen_params),
 	KUNIT_CASE_PARAM(failed_open_leaves_no_trace, roomy_gen_params),
 	KUNIT_CASE_PARAM(totals_survive_filters, roomy_gen_params),
-	KUNIT_CASE_PARAM(total_includes_earlier_filter, roomy_gen_params),
 	KUNIT_CASE(id_alone_in_bank_keeps_it),
 	KUNIT_CASE(returning_id_disturbs_no_filter),
 	KUNIT_CASE_PARAM(filter_survives_suspend, roomy_gen_params),
-	KUNIT_CASE_PARAM(filter_can_close_in_suspend, roomy_gen_params),
 	KUNIT_CASE(filter_survives_counter_reset),
 	KUNIT_CASE_PARAM(table_is_cleared_while_nothing_counts, roomy_gen_params),
 	{}
 };
 
-static struct kunit_suite filter_suite = {
-	.name		= "mmio_pmu_pem_filter",
-	.init		= filter_test_init,
-	.test_cases	= filter_cases,
+static struct kunit_suite pem_suite = {
+	.name		= "mmio_pmu_pem",
+	.init		= pem_test_init,
+	.test_cases	= pem_cases,
 };
 
-kunit_test_suite(filter_suite);
+kunit_test_suite(pem_suite);

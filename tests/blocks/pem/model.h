@@ -8,7 +8,6 @@
 
 #include "../model.h"
 
-#define PEM_MODEL_SIZE		0x3000
 #define PEM_MODEL_EVENTS	27
 #define PEM_MODEL_TABLE		0x1000
 
@@ -57,63 +56,42 @@ static inline int pem_model_banks(int code)
 	return pem_model_events[code].offset < PEM_MODEL_TABLE ? 8 : 1;
 }
 
-static inline bool pem_model_in_table(__u64 offset)
+static inline __u64 *pem_op_reg(struct block_model *m, __u64 offset)
 {
-	return offset >= PEM_MODEL_TABLE && offset < PEM_MODEL_TABLE + 8 * 256 && !(offset % 8);
-}
+	int id = model_index(offset, PEM_MODEL_TABLE, 256);
+	struct pem_model *pem = m->regs;
 
-/* Return the register at an offset, or NULL. */
-static inline __u64 *pem_model_reg(struct pem_model *m, __u64 offset)
-{
-	if (pem_model_in_table(offset))
-		return &m->table[(offset - PEM_MODEL_TABLE) / 8];
-
-	for (int code = 0; code < PEM_MODEL_EVENTS; code++) {
+	for (int code = 0; id < 0 && code < PEM_MODEL_EVENTS; code++) {
 		__u64 from_bank0 = offset - pem_model_events[code].offset;
 
 		if (!(from_bank0 % 0x20) && from_bank0 / 0x20 < (__u64)pem_model_banks(code))
-			return &m->counter[code][from_bank0 / 0x20];
+			return &pem->counter[code][from_bank0 / 0x20];
 	}
-	return NULL;
+	return id < 0 ? NULL : &pem->table[id];
 }
 
-/* Return false, and change nothing, unless the write is to the table. */
-static inline bool pem_model_write(struct pem_model *m, __u64 offset, __u64 value)
-{
-	if (!pem_model_in_table(offset))
-		return false;
-
-	*pem_model_reg(m, offset) = value;
-	return true;
-}
-
-/* An event happens n times, in transactions with this MPAM ID. */
-static inline void pem_model_count(struct pem_model *m, __u64 code, __u8 id, __u64 n)
-{
-	if (code >= PEM_MODEL_EVENTS)
-		return;
-
-	for (int bank = 0; bank < pem_model_banks(code); bank++) {
-		if (!pem_model_events[code].split || bank == (int)(m->table[id] & 7))
-			m->counter[code][bank] += n;
-	}
-}
-
-static inline __u64 *pem_op_reg(struct block_model *m, __u64 offset)
-{
-	return pem_model_reg(m->regs, offset);
-}
-
+/* Only the table may be written. */
 static inline bool pem_op_write(struct block_model *m, __u64 offset, __u64 value)
 {
-	return pem_model_write(m->regs, offset, value);
+	if (model_index(offset, PEM_MODEL_TABLE, 256) < 0)
+		return false;
+
+	*pem_op_reg(m, offset) = value;
+	return true;
 }
 
 /* The gate is PERF_LATENCY_EN, which stops ib_inflight, ib_reads and ob_inflight_partid. */
 static inline void pem_op_count(struct block_model *m, __u64 code, __u32 id, __u64 n)
 {
-	if (!m->gated || (code != 6 && code != 7 && code != 16))
-		pem_model_count(m->regs, code, id, n);
+	struct pem_model *pem = m->regs;
+
+	if (code >= PEM_MODEL_EVENTS || (m->gated && (code == 6 || code == 7 || code == 16)))
+		return;
+
+	for (int bank = 0; bank < pem_model_banks(code); bank++) {
+		if (!pem_model_events[code].split || bank == (int)(pem->table[id % 256] & 7))
+			pem->counter[code][bank] += n;
+	}
 }
 
 static inline void pem_op_clear(struct block_model *m)

@@ -7,8 +7,8 @@ mutant "a PEM event has its neighbour's offset" marvell_pem_pmu.c pem.every_even
 	'.data = 0x0108' '.data = 0x0100'
 mutant "a reset counts as a wrap" marvell_pem_pmu.c pem.step_is_count_or_reset \
 	'step < 0 ? now : step' 'step'
-mutant "a closed filter stays in the table" marvell_pem_pmu.c pem_filter.filters_and_rest_add_up \
+mutant "a closed filter stays in the table" marvell_pem_pmu.c pem.filters_and_rest_add_up \
 	'pem->filters[bank].routed = false;' ''
 mutant "bank 0 is taken to be free" marvell_pem_pmu.c \
-	pem_filter.table_is_cleared_while_nothing_counts \
+	pem.table_is_cleared_while_nothing_counts \
 	'pem->table_banks = BIT(0);' 'pem->table_banks = 0;'

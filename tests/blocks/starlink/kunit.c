@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The StarLink driver: its ABI, its 16 counters and its interrupt. */
 
-#include <linux/delay.h>
 #include <linux/interrupt.h>
 #include <linux/irq.h>
 #include <linux/irqdesc.h>
@@ -54,6 +53,11 @@ static void every_event(struct kunit *test)
 	struct mock_pmu *mock = mock_pmu_create(test, starlink);
 	struct perf_event *event[ARRAY_SIZE(starlink_abi)];
 
+	KUNIT_EXPECT_STREQ(test, mock->pmu->name, "mock_starfive_starlink_pmu");
+	KUNIT_EXPECT_STREQ(test, mock_pmu_show(mock, "", "identifier"),
+			   "starfive,jh8100-starlink-pmu\n");
+	KUNIT_EXPECT_EQ(test, mock_pmu_nr_files(mock, "format"), 1);
+	KUNIT_EXPECT_STREQ(test, mock_pmu_show(mock, "format", "event"), "config:0-31\n");
 	KUNIT_EXPECT_EQ(test, mock_pmu_nr_files(mock, "events"), ARRAY_SIZE(starlink_abi));
 	for (int i = 0; i < ARRAY_SIZE(event); i++) {
 		KUNIT_EXPECT_STREQ(test, mock_pmu_show(mock, "events", starlink_abi[i].name),
@@ -64,22 +68,6 @@ static void every_event(struct kunit *test)
 		mock_pmu_inject(mock, starlink_abi[i].code, starlink_abi[i].count);
 	for (int i = 0; i < ARRAY_SIZE(event); i++)
 		KUNIT_EXPECT_EQ(test, mock_pmu_count(event[i]), starlink_abi[i].count);
-}
-
-static void format_and_identifier(struct kunit *test)
-{
-	struct mock_pmu *mock = mock_pmu_create(test, starlink);
-
-	KUNIT_EXPECT_EQ(test, mock_pmu_nr_files(mock, "format"), 1);
-	KUNIT_EXPECT_STREQ(test, mock_pmu_show(mock, "format", "event"), "config:0-31\n");
-	KUNIT_EXPECT_STREQ(test, mock_pmu_show(mock, "", "identifier"),
-			   "starfive,jh8100-starlink-pmu\n");
-}
-
-static void sole_block_has_plain_name(struct kunit *test)
-{
-	KUNIT_EXPECT_STREQ(test, mock_pmu_create(test, starlink)->pmu->name,
-			   "mock_starfive_starlink_pmu");
 }
 
 static void several_blocks_have_addresses(struct kunit *test)
@@ -99,42 +87,18 @@ static void several_blocks_have_addresses(struct kunit *test)
 	}
 }
 
-/* Fill every counter, with cycles last. */
-static void open_all(struct mock_pmu *mock, struct perf_event **event)
-{
-	for (int i = 0; i < NR_COUNTERS; i++)
-		event[i] = mock_pmu_open(mock, raw_event(i));
-	event[NR_COUNTERS] = mock_pmu_open(mock, CYCLES);
-}
-
-static void pinned_seventeenth_is_in_error(struct kunit *test)
-{
-	struct mock_pmu *mock = mock_pmu_create(test, starlink);
-	struct perf_event *event;
-
-	for (int i = 0; i <= NR_COUNTERS; i++) {
-		event = mock_pmu_open_with(mock, .config = raw_event(i), .pinned = 1);
-		KUNIT_EXPECT_EQ(test, event->state,
-				i < NR_COUNTERS ? PERF_EVENT_STATE_ACTIVE : PERF_EVENT_STATE_ERROR);
-	}
-
-	/* These need no counter that is not there. */
-	KUNIT_EXPECT_TRUE(test, mock_pmu_always_ran(mock_pmu_open(mock, CYCLES)));
-	KUNIT_EXPECT_TRUE(test, mock_pmu_always_ran(mock_pmu_open(mock, raw_event(0))));
-}
-
 /* With the others taken, each event gets the counter of the one before. */
 static void reused_counter_forgets(struct kunit *test)
 {
 	static const u64 codes[] = { 0xffffffff, 0x00000001, 0x80000000, 0xffffffff };
 	struct mock_pmu *mock = mock_pmu_create(test, starlink);
+	struct perf_event *event;
 
 	for (int i = 1; i < NR_COUNTERS; i++)
 		mock_pmu_open(mock, raw_event(i));
 
 	for (int i = 0; i < ARRAY_SIZE(codes); i++) {
-		struct perf_event *event = mock_pmu_open(mock, codes[i]);
-
+		event = mock_pmu_open(mock, codes[i]);
 		mock_pmu_inject(mock, i ? codes[i - 1] : CYCLES, 1000);
 		mock_pmu_inject(mock, codes[i], 3);
 		KUNIT_EXPECT_EQ(test, mock_pmu_count(event), 3);
@@ -142,48 +106,17 @@ static void reused_counter_forgets(struct kunit *test)
 	}
 }
 
-/* Each event comes in multiples of its own prime, so a count shows any of another's. */
-static void too_many_events_take_turns(struct kunit *test)
+/* A counter that was never programmed does not pass for one with code 0, and is taken first. */
+static void unused_counter_is_programmed(struct kunit *test)
 {
-	static const u64 primes[] = {
-		1009, 1013, 1019, 1021, 1031, 1033, 1039, 1049, 1051, 1061,
-		1063, 1069, 1087, 1091, 1093, 1097, 1103, 1109, 1117, 1123,
-	};
 	struct mock_pmu *mock = mock_pmu_create(test, starlink);
-	struct perf_event *event[ARRAY_SIZE(primes)], *pinned;
-	int rounds = 0, waiting;
 
-	pinned = mock_pmu_open_with(mock, .config = starlink->event, .pinned = 1);
-	mock_pmu_start_flow(mock, starlink->event);
-	for (int i = 0; i < ARRAY_SIZE(event); i++)
-		event[i] = mock_pmu_open(mock, raw_event(i));
-
-	/* Go on until each has both counted and missed something. */
-	do {
-		KUNIT_ASSERT_LT_MSG(test, rounds++, 1000, "the events are not being rotated");
-		fsleep(1000);
-		waiting = 0;
-		for (int i = 0; i < ARRAY_SIZE(event); i++) {
-			u64 count;
-
-			mock_pmu_inject(mock, raw_event(i), primes[i]);
-			count = mock_pmu_count(event[i]);
-			KUNIT_ASSERT_EQ(test, count % primes[i], 0);
-			KUNIT_ASSERT_LE(test, count / primes[i], rounds);
-			waiting += !count || count / primes[i] == rounds;
-		}
-	} while (waiting);
-
-	for (int i = 0; i < ARRAY_SIZE(event); i++) {
-		u64 enabled, running;
-
-		perf_event_read_value(event[i], &enabled, &running);
-		KUNIT_EXPECT_GT(test, running, 0);
-		KUNIT_EXPECT_LT(test, running, enabled);
-	}
-	mock_pmu_stop_flow(mock);
-	KUNIT_EXPECT_EQ(test, mock_pmu_count(pinned), mock->flowed);
-	KUNIT_EXPECT_TRUE(test, mock_pmu_always_ran(pinned));
+	mock_pmu_open(mock, CYCLES);
+	mock_pmu_close(mock, mock_pmu_open(mock, starlink->event));
+	regs(mock)->selector[1] = 0xbad;
+	mock_pmu_open(mock, 0);
+	KUNIT_EXPECT_EQ(test, regs(mock)->selector[0], starlink->event);
+	KUNIT_EXPECT_EQ(test, regs(mock)->selector[1], 0);
 }
 
 static void expect_off(struct mock_pmu *mock)
@@ -246,52 +179,31 @@ static struct mock_pmu *create_near_wrap(struct kunit *test)
 	return mock;
 }
 
+/* They wrap one at a time, and then all at once. The last two events share a counter. */
 static void each_counter_wraps(struct kunit *test)
 {
 	struct mock_pmu *mock = create_near_wrap(test);
-	struct perf_event *event[NR_COUNTERS + 1];
+	struct perf_event *event[NR_COUNTERS + 2];
 
-	open_all(mock, event);
-	for (int i = 0; i < ARRAY_SIZE(event); i++) {
+	for (int i = 0; i < ARRAY_SIZE(event); i++)
+		event[i] = mock_pmu_open(mock, i < NR_COUNTERS ? raw_event(i) : CYCLES);
+	for (int i = 0; i <= NR_COUNTERS; i++) {
 		mock_pmu_inject(mock, event[i]->attr.config, 25 + i);
 		expect_acknowledged(mock, i + 1);
 	}
+	for (int i = 0; i < ARRAY_SIZE(event); i++)
+		KUNIT_EXPECT_EQ(test, mock_pmu_count(event[i]), 25 + min(i, NR_COUNTERS));
+
+	/* This takes each register to 0, and so each count past 2^64 to 10. */
+	for (int i = 0; i <= NR_COUNTERS; i++)
+		block_model_count(&mock->model, event[i]->attr.config, 0, -15ULL - i);
+	KUNIT_ASSERT_EQ(test, regs(mock)->overflow, STARLINK_MODEL_OVERFLOWS);
+	mock_pmu_interrupt(mock);
+	expect_acknowledged(mock, NR_COUNTERS + 2);
 	for (int i = 0; i < ARRAY_SIZE(event); i++) {
-		KUNIT_EXPECT_EQ(test, mock_pmu_count(event[i]), 25 + i);
+		KUNIT_EXPECT_EQ(test, mock_pmu_count(event[i]), 10);
 		KUNIT_EXPECT_TRUE(test, mock_pmu_always_ran(event[i]));
 	}
-}
-
-static void all_counters_wrap_at_once(struct kunit *test)
-{
-	struct mock_pmu *mock = create_near_wrap(test);
-	struct perf_event *event[NR_COUNTERS + 1];
-
-	open_all(mock, event);
-	for (int i = 0; i < ARRAY_SIZE(event); i++)
-		starlink_model_count(regs(mock), event[i]->attr.config, 25 + i);
-	KUNIT_ASSERT_EQ(test, regs(mock)->overflow, STARLINK_MODEL_OVERFLOWS);
-
-	mock_pmu_interrupt(mock);
-	expect_acknowledged(mock, 1);
-	for (int i = 0; i < ARRAY_SIZE(event); i++)
-		KUNIT_EXPECT_EQ(test, mock_pmu_count(event[i]), 25 + i);
-}
-
-static void shared_counter_wraps(struct kunit *test)
-{
-	struct mock_pmu *mock = create_near_wrap(test);
-	struct perf_event *second, *first = mock_pmu_open(mock, CYCLES);
-
-	mock_pmu_inject(mock, CYCLES, 3);
-	second = mock_pmu_open(mock, CYCLES);
-	mock_pmu_inject(mock, CYCLES, 25);
-	expect_acknowledged(mock, 1);
-	KUNIT_EXPECT_EQ(test, mock_pmu_count(first), 3 + 25);
-
-	mock_pmu_close(mock, first);
-	mock_pmu_inject(mock, CYCLES, 5);
-	KUNIT_EXPECT_EQ(test, mock_pmu_count(second), 25 + 5);
 }
 
 /* While the block runs, so do the cycle counter and those that events have left. */
@@ -363,17 +275,12 @@ static void inherited_state_is_cleared(struct kunit *test)
 
 static struct kunit_case starlink_cases[] = {
 	KUNIT_CASE(every_event),
-	KUNIT_CASE(format_and_identifier),
-	KUNIT_CASE(sole_block_has_plain_name),
 	KUNIT_CASE(several_blocks_have_addresses),
-	KUNIT_CASE(pinned_seventeenth_is_in_error),
 	KUNIT_CASE(reused_counter_forgets),
-	KUNIT_CASE_SLOW(too_many_events_take_turns),
+	KUNIT_CASE(unused_counter_is_programmed),
 	KUNIT_CASE(off_without_users),
 	KUNIT_CASE(shutdown_leaves_block_off),
 	KUNIT_CASE(each_counter_wraps),
-	KUNIT_CASE(all_counters_wrap_at_once),
-	KUNIT_CASE(shared_counter_wraps),
 	KUNIT_CASE(unowned_counter_wraps),
 	KUNIT_CASE(causeless_interrupt_is_unhandled),
 	KUNIT_CASE(interrupt_is_pinned),

@@ -8,110 +8,70 @@
 
 #include "../model.h"
 
-#define STARLINK_MODEL_SIZE		0x10000
 #define STARLINK_MODEL_CYCLES		0x58		/* as an event code */
 #define STARLINK_MODEL_OVERFLOWS	0x800000000000ffffULL
 
+/* Up to the selectors, these are in the order of their offsets, which begin at 0x40. */
 struct starlink_model {
-	__u64 control;
-	__u64 overflow;
-	__u64 irq_enable;
-	__u64 cycles;
-	__u64 selector[16];
-	__u64 counter[16];
+	__u64 control, overflow, irq_enable, cycles;
+	__u64 selector[16], counter[16];
 };
-
-/* Return the register at an offset, or NULL. */
-static inline __u64 *starlink_model_reg(struct starlink_model *m, __u64 offset)
-{
-	switch (offset % 8 ? 0 : offset) {
-	case 0x040:
-		return &m->control;
-	case 0x048:
-		return &m->overflow;
-	case 0x050:
-		return &m->irq_enable;
-	case 0x058:
-		return &m->cycles;
-	case 0x060 ... 0x0d8:
-		return &m->selector[(offset - 0x060) / 8];
-	case 0x160 ... 0x1d8:
-		return &m->counter[(offset - 0x160) / 8];
-	}
-	return NULL;
-}
-
-/* Return false, and change nothing, if the hardware is not known to allow the write. */
-static inline bool starlink_model_write(struct starlink_model *m, __u64 offset, __u64 value)
-{
-	__u64 *reg = starlink_model_reg(m, offset);
-
-	if (!reg || (reg == &m->control && value > 1))
-		return false;
-	if ((reg == &m->overflow || reg == &m->irq_enable) && value & ~STARLINK_MODEL_OVERFLOWS)
-		return false;
-	if (offset >= 0x060 && offset <= 0x0d8 && (value >> 32 || value == STARLINK_MODEL_CYCLES))
-		return false;
-
-	*reg = reg == &m->overflow ? *reg & ~value : value;
-	return true;
-}
-
-/* An event happens n times. */
-static inline void starlink_model_count(struct starlink_model *m, __u64 code, __u64 n)
-{
-	if (!(m->control & 1) || !code)
-		return;
-
-	if (code == STARLINK_MODEL_CYCLES) {
-		if (__builtin_add_overflow(m->cycles, n, &m->cycles))
-			m->overflow |= 1ULL << 63;
-		return;
-	}
-
-	for (int i = 0; i < 16; i++) {
-		if (m->selector[i] != code)
-			continue;
-		if (__builtin_add_overflow(m->counter[i], n, &m->counter[i]))
-			m->overflow |= 1ULL << i;
-	}
-}
-
-/* Return the level of the interrupt line. */
-static inline bool starlink_model_irq(const struct starlink_model *m)
-{
-	return m->overflow & m->irq_enable;
-}
 
 static inline __u64 *starlink_op_reg(struct block_model *m, __u64 offset)
 {
-	return starlink_model_reg(m->regs, offset);
+	int low = model_index(offset, 0x040, 4 + 16), counter = model_index(offset, 0x160, 16);
+	struct starlink_model *s = m->regs;
+
+	return counter >= 0 ? &s->counter[counter] : low >= 0 ? (__u64 *)s + low : NULL;
 }
 
 static inline bool starlink_op_write(struct block_model *m, __u64 offset, __u64 value)
 {
-	return starlink_model_write(m->regs, offset, value);
+	__u64 *reg = starlink_op_reg(m, offset);
+	struct starlink_model *s = m->regs;
+
+	if (!reg || (reg == &s->control && value > 1))
+		return false;
+	if ((reg == &s->overflow || reg == &s->irq_enable) && value & ~STARLINK_MODEL_OVERFLOWS)
+		return false;
+	if (model_index(offset, 0x060, 16) >= 0 && (value >> 32 || value == STARLINK_MODEL_CYCLES))
+		return false;
+
+	*reg = reg == &s->overflow ? *reg & ~value : value;
+	return true;
 }
 
 /* The gate is on the block's clock, so it stops every counter. */
 static inline void starlink_op_count(struct block_model *m, __u64 code, __u32 id, __u64 n)
 {
-	(void)id;
-	if (!m->gated)
-		starlink_model_count(m->regs, code, n);
+	struct starlink_model *s = m->regs;
+
+	if (m->gated || !(s->control & 1) || !code)
+		return;
+
+	if (code == STARLINK_MODEL_CYCLES && __builtin_add_overflow(s->cycles, n, &s->cycles))
+		s->overflow |= 1ULL << 63;
+	for (int i = 0; i < 16 && code != STARLINK_MODEL_CYCLES; i++) {
+		__u64 step = s->selector[i] == code ? n : 0;
+
+		if (__builtin_add_overflow(s->counter[i], step, &s->counter[i]))
+			s->overflow |= 1ULL << i;
+	}
 }
 
 static inline void starlink_op_clear(struct block_model *m)
 {
-	struct starlink_model *starlink = m->regs;
+	struct starlink_model *s = m->regs;
 
-	memset(starlink->counter, 0, sizeof(starlink->counter));
-	starlink->cycles = 0;
+	memset(s->counter, 0, sizeof(s->counter));
+	s->cycles = 0;
 }
 
 static inline bool starlink_op_irq(struct block_model *m)
 {
-	return starlink_model_irq(m->regs);
+	const struct starlink_model *s = m->regs;
+
+	return s->overflow & s->irq_enable;
 }
 
 static inline const struct model_ops *starlink_model_ops(void)

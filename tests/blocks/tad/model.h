@@ -83,7 +83,6 @@ static inline void tad_op_count(struct block_model *m, __u64 code, __u32 id, __u
 	struct tad_model *tad = m->regs;
 	unsigned int next;
 
-	(void)id;
 	if (!exists || m->gated)
 		return;
 	next = tad->next_slice[code] + n % m->slices;
