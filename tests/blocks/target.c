@@ -79,10 +79,7 @@ int find_targets(struct target *targets, bool one_of_each)
 		    model_get(model, MODEL_VARIANT) == model_get(model - 1, MODEL_VARIANT))
 			continue;
 
-		/* The only block of a kind may go without its address. */
-		if (pmu_type(model_name(model, name)) < 0)
-			*strchrnul(strrchr(name, '_') ?: name, '_') = '\0';
-		if (pmu_type(name) >= 0)
+		if (pmu_type(model_name(model, name)) >= 0)
 			nr += target_init(&targets[nr], name);
 	}
 	expect(nr, "this needs an emulated machine, with the drivers loaded");

@@ -16,6 +16,9 @@
 #define expect(condition, ...)	((condition) ? (void)0 : errx(1, __VA_ARGS__))
 #define must(call)		((call) >= 0 ? (void)0 : err(1, "%s", #call))
 
+/* With a seed that is a multiple of this, set_up() leaves counters in which a reset shows. */
+#define RESETTABLE	3
+
 /* What only a kind's registers can show. Its folder's target.c gives this to ADD_KIND(). */
 struct kind {
 	const char *name;

@@ -8,7 +8,6 @@
 . /tests/lib/tap.sh
 
 seed=$1 seconds=$2
-FAILSLAB=/sys/kernel/debug/failslab
 KMEMLEAK=/sys/kernel/debug/kmemleak
 
 # torture TEST PERCENT TITLE: its figures are shown even if it passes.
@@ -30,33 +29,28 @@ no_leaks()
 	echo scan >"$KMEMLEAK" && echo scan >"$KMEMLEAK" && equal "" "$(cat "$KMEMLEAK")"
 }
 
-# filter_failslab require|reject FUNCTION: which allocations can fail, by their call stack.
-filter_failslab()
+# KUnit fails each allocation of a probe in turn. Here kmemleak sees what that leaves.
+probes_fail()
 {
-	# shellcheck disable=SC2046
-	set -- "$1" $(grep -m1 -A1 " [tT] $2$" /proc/kallsyms)
-	echo "0x$2" >"$FAILSLAB/$1-start"
-	echo "0x$5" >"$FAILSLAB/$1-end"
+	echo N >/sys/kernel/debug/failslab/ignore-gfp-wait
+	echo 0 >/sys/kernel/debug/failslab/verbose
+	printf mmio_pmu_probe.each_allocation_fails >/sys/module/kunit/parameters/filter_glob
+	modprobe mmio_pmu_kunit && results=$(cat /sys/kernel/debug/kunit/mmio_pmu_probe/results) &&
+		rmmod mmio_pmu_kunit && contains '^ok 1' "$results" && ! echo "$results" | grep SKIP
 }
 
-if [ -d $FAILSLAB ]; then
-	filter_failslab require platform_probe
-	filter_failslab reject acpi_dev_pm_attach
-	echo 32 >$FAILSLAB/stacktrace-depth
-	echo N >$FAILSLAB/ignore-gfp-wait
-	echo 0 >$FAILSLAB/verbose
-fi
 # Hotplug waits for many grace periods, and each failed probe logs its error.
 echo 1 >/sys/kernel/rcu_expedited
 [ "$seconds" = 0 ] || dmesg -n 2
 
 for pmu in $(pmu-torture list); do
-	torture random 55 "counts are right through random operations and moves"
+	torture random 60 "counts are right through random operations and moves"
 	[ "$seconds" != 0 ] || continue
-	torture suspend 15 "counts are right through suspends"
-	torture reload 15 "the driver loads and unloads during hotplug"
-	[ ! -d $FAILSLAB ] ||
-		torture probe 15 "a probe whose allocation fails leaves nothing behind"
+	torture suspend 20 "counts are right through suspends"
+	torture reload 20 "the driver loads and unloads during hotplug"
 done
-[ "$seconds" = 0 ] || [ ! -e $KMEMLEAK ] || check "kmemleak finds nothing" no_leaks
+if [ "$seconds" != 0 ] && [ -e $KMEMLEAK ]; then
+	[ "$BOOT" != torture-odyssey-debug ] || check "each allocation of a probe can fail" probes_fail
+	check "kmemleak finds nothing" no_leaks
+fi
 finish

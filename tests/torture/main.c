@@ -1,18 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include <fnmatch.h>
+
 #include "torture.h"
 
 static const char usage[] =
 	"usage: pmu-torture list\n"
-	"       pmu-torture random|suspend|reload|probe PMU SEED SECONDS";
-
-static const struct {
-	const char *name;
-	void (*run)(unsigned int seed);
-} tests[] = {
-	{ "random", test_random }, { "suspend", test_suspend },
-	{ "reload", test_reload }, { "probe", test_probe }, {}
-};
+	"       pmu-torture random|suspend|reload PMU SEED SECONDS";
 
 struct target target;
 
@@ -67,17 +61,17 @@ int main(int argc, char **argv)
 		return 0;
 	}
 
-	for (int i = 0; argc == 5 && tests[i].name; i++) {
-		if (strcmp(argv[1], tests[i].name))
-			continue;
+	if (argc != 5 || fnmatch("@(random|suspend|reload)", argv[1], FNM_EXTMATCH))
+		errx(2, "%s", usage);
 
-		expect(target_init(&target, argv[2]), "%s is no PMU with a description", argv[2]);
-		seed = parse_number(argv[3]);
-		deadline = now_ns() + parse_number(argv[4]) * 1000000000ULL;
-		seed_random(seed);
-		tests[i].run(seed);
-		all_cpus_online();
-		return 0;
-	}
-	errx(2, "%s", usage);
+	expect(target_init(&target, argv[2]), "%s is no PMU with a description", argv[2]);
+	seed = parse_number(argv[3]);
+	deadline = now_ns() + parse_number(argv[4]) * 1000000000ULL;
+	seed_random(seed);
+	if (strcmp(argv[1], "reload"))
+		test_random(seed, !strcmp(argv[1], "suspend"));
+	else
+		test_reload();
+	all_cpus_online();
+	return 0;
 }

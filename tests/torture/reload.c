@@ -4,7 +4,6 @@
 #include "torture.h"
 
 #define CORE		"mmio_pmu"
-#define FAIL_NTH	"/proc/thread-self/fail-nth"
 
 static atomic_bool unloading;
 
@@ -57,14 +56,6 @@ static void unload_core(void)
 	expect(!mentions(CPU_DIR "/hotplug/states", CORE), "the hotplug state is still there");
 }
 
-static void unload_all(void)
-{
-	/* A driver can be loaded with no block, if firmware gives another kind its name. */
-	expect(!system("rmmod $(ls /sys/module/" CORE "/holders)"), "cannot unload the drivers");
-	unload_core();
-	target.kind->set_up(target.model, 0);
-}
-
 static void raise_interrupt(void)
 {
 	if (target.kind->raise_interrupt)
@@ -100,12 +91,15 @@ static pthread_t start_thread(void *(*fn)(void *), void *data)
 }
 
 /* The CPU that comes and goes is the one that the driver chooses when it can. */
-void test_reload(unsigned int seed)
+void test_reload(void)
 {
 	int cpu = pmu_owner(target.name), cycles = 0;
 	pthread_t hotplug, interrupts;
 
-	unload_all();
+	/* A driver can be loaded with no block, if firmware gives another kind its name. */
+	expect(!system("rmmod $(ls /sys/module/" CORE "/holders)"), "cannot unload the drivers");
+	unload_core();
+	target.kind->set_up(target.model, 0);
 	do {
 		/* It goes during the load and returns during the unload, or the other way round. */
 		toggle_cpu_soon(&cpu);
@@ -128,40 +122,5 @@ void test_reload(unsigned int seed)
 	} while (++cycles < 2 || !time_is_up());
 
 	printf("%d cycles\n", cycles);
-	expect(!system("load-drivers"), "cannot load the drivers again");
-}
-
-/* Fail probe's first allocation, then its second, and so on. guest.sh has set failslab up. */
-void test_probe(unsigned int seed)
-{
-	int step = 0, failed = 0;
-	bool injected;
-	char text[16];
-
-	unload_all();
-	load_module(CORE);
-	do {
-		raise_interrupt();
-		snprintf(text, sizeof(text), "%d", ++step);
-		must(write_text(text, FAIL_NTH));
-		load_module(target.module);
-		injected = !read_number(FAIL_NTH);
-		must(write_text("0", FAIL_NTH));
-
-		/* The kernel can do without some allocations, such as a uevent's. */
-		if (!injected || pmu_type(target.name) >= 0) {
-			expect_working();
-		} else {
-			expect_gone();
-			failed++;
-		}
-		must(unload_module(target.module));
-		expect_gone();
-	} while (injected && (!failed || !time_is_up()));
-	unload_core();
-
-	printf("%s %d allocations failed in turn, and %d probes with them\n",
-	       injected ? "the first" : "all", step - !injected, failed);
-	expect(failed, "no probe failed");
 	expect(!system("load-drivers"), "cannot load the drivers again");
 }

@@ -72,8 +72,7 @@ static void plan_round(unsigned int seed, bool suspends)
 		.resets = seed % 2 && target.kind->resets && !suspends,
 		.suspends = suspends,
 	};
-	/* The plainest state is the one that a loss of power or a reset cannot confuse. */
-	this_round->state = this_round->resets || suspends ? 0 : seed;
+	this_round->state = seed / 2 * (this_round->resets ? RESETTABLE : 1);
 	seed_random((__u64)seed << 16);
 	choose_events();
 	init_locks();
@@ -126,11 +125,11 @@ static void run_round(void)
 	       "the round with seed %u had a loss reported, with no cause", this_round->seed);
 }
 
-static void run_rounds(unsigned int seed, int at_least, bool suspends)
+void test_random(unsigned int seed, bool suspends)
 {
 	char *interval = strdup(read_text(MUX_INTERVAL, target.name)), path[128];
 	__u64 totals[NR_TOTALS] = {};
-	int losses_fd;
+	int losses_fd, at_least = suspends ? 1 : 2;
 
 	this_round = mmap(NULL, sizeof(*this_round), PROT_READ | PROT_WRITE,
 			  MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -156,14 +155,4 @@ static void run_rounds(unsigned int seed, int at_least, bool suspends)
 	for (int i = 0; i < NR_TOTALS; i++)
 		printf("%llu %s%s", totals[i], total_names[i], i == NR_TOTALS - 1 ? "\n" : ", ");
 	expect(totals[EXACT], "no count was checked to the unit");
-}
-
-void test_random(unsigned int seed)
-{
-	run_rounds(seed, 2, false);
-}
-
-void test_suspend(unsigned int seed)
-{
-	run_rounds(seed, 1, true);
 }

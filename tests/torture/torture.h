@@ -22,9 +22,7 @@ static inline bool one_in(unsigned int n)
 }
 
 /* The tests. Each does a minimum, and then goes on until the time is up. */
-void test_random(unsigned int seed);
-void test_suspend(unsigned int seed);
-void test_reload(unsigned int seed);
-void test_probe(unsigned int seed);
+void test_random(unsigned int seed, bool suspends);
+void test_reload(void);
 
 #endif /* TORTURE_H */

@@ -30,7 +30,7 @@ static struct key random_key(bool pinned)
 	if (filters_take_turns(&target) && (pinned || !this_round->crowded))
 		key.id = this_round->suspends || !(this_round->seed % 3) ? ALL_IDS :
 									   this_round->drip.id;
-	else if (!one_in(3))
+	else if (this_round->seed % 7 && !one_in(3))
 		key.id = random_below(NR_IDS);
 	return key;
 }
@@ -157,6 +157,7 @@ static void move_owner(void)
 /* The model tells the sleep by a pause in the accesses, which polls would blur. */
 static void suspend(void)
 {
+	static const int nobody[NR_IDS];
 	int fd = open_subject(true);
 
 	if (!target.block->polled)
@@ -164,6 +165,10 @@ static void suspend(void)
 	test_sleep("freeze", "platform");
 	model_set(target.model, MODEL_POWER, MODEL_POWER_WAKE);
 	close(fd);
+
+	/* The loss of power has undone set_up(), unless the driver had filters to restore. */
+	if (!memcmp(this_round->filter_users, nobody, sizeof(nobody)))
+		this_round->state = 0;
 	this_round->totals[SUSPENDS]++;
 }
 

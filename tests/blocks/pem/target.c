@@ -12,7 +12,7 @@ static unsigned int bank_of(unsigned int seed, int id)
 	return (seed / 7 + (seed % 2 && id == IDS - 1 ? BANKS - 1 : id % (1 + seed % 7))) % BANKS;
 }
 
-/* A reset can be told from a wrap only in the lower half of the range, so seed 0 stays there. */
+/* A reset can be told from a wrap only in the lower half of the range. */
 static void set_up(struct model *model, unsigned int seed)
 {
 	for (int id = 0; id < IDS; id++)
@@ -21,7 +21,7 @@ static void set_up(struct model *model, unsigned int seed)
 	for (int code = 0; code < PEM_MODEL_EVENTS; code++) {
 		for (int bank = 0; bank < pem_model_banks(code); bank++)
 			model_poke(model, pem_model_events[code].offset + 0x20 * bank,
-				   seed ? near_wrap(seed, code + bank) : 1ULL << 62);
+				   seed % RESETTABLE ? near_wrap(seed, code + bank) : 1ULL << 62);
 	}
 }
 
