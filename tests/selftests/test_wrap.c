@@ -47,7 +47,8 @@ TEST(wrap_each, WRAPS | MODEL | ASSUMED, "All counters are exact while each wrap
 		expect_counting(c, n + 1);
 	}
 	irqs = irq_count(pmu.name, -1, NULL) - irqs;
-	expect(irqs <= 4 * n, "%d wraps made %lld interrupts", n, irqs);
+	expect(irqs <= 4 * n && (irqs >= n || !pmu.block->interrupt),
+	       "%d wraps made %lld interrupts", n, irqs);
 }
 
 static int irq_number(void)

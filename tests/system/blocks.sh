@@ -3,11 +3,8 @@
 #
 # Run each kind's own system.sh on the first block of that kind in this machine.
 
-. /tests/lib/tap.sh
+. /tests/lib/guest.sh
 
-pmu-model list | awk '!seen[$2]++' >kinds
-while read -r PMU KIND VARIANT; do
-	export PMU KIND VARIANT
-	include "$KIND" sh "/tests/blocks/$KIND/system.sh" </dev/null
-done <kinds
+# shellcheck disable=SC2016
+each_kind sh -c 'sh "/tests/blocks/$KIND/system.sh"'
 finish

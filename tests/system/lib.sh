@@ -4,9 +4,7 @@
 # What the system tests share. They run in a guest, with Debian's perf. For a block's
 # system.sh, PMU, KIND and VARIANT say which block is under test.
 
-. /tests/lib/tap.sh
-
-PMUS=/sys/bus/event_source/devices
+. /tests/lib/guest.sh
 
 pmu-model all traffic 0
 
@@ -14,12 +12,6 @@ pmu-model all traffic 0
 on_all()
 {
 	[ "${KERNEL:-}" = oldest ] && echo "$2" || echo "$1/$2/"
-}
-
-# fact NAME: from the description of the kind under test.
-fact()
-{
-	sed -n "s/^$1='\{0,1\}\([^']*\).*/\1/p" "/tests/blocks/$KIND/block.sh"
 }
 
 # counts EVENTS COMMAND [OPTION...]: what perf stat counts during the command, on one line.

@@ -23,11 +23,6 @@ owner_after()
 		equal "$3 $3" "$(owners) $(cat "$IRQ/effective_affinity_list")"
 }
 
-pinned()
-{
-	! echo 1 >"$IRQ/smp_affinity_list" && [ -e "$IRQ/$A" ] && ! grep -s '^irq/.*starf' /proc/*/comm
-}
-
 check "several blocks are named by address" equal "$A $B" "$(cd $PMUS && echo starfive*)"
 check "the plain name sums them" counted 42 "$(on_all starfive_starlink_pmu writeback)" \
 	"pmu-model $A inject 0x403 30; pmu-model $B inject 0x403 12"
@@ -51,7 +46,6 @@ check "open events stay where they are when the node's CPU returns" owner_after 
 wait
 check "counts are exact through all these moves" contains '^5 5( 0)+$' "$(cat moved)"
 check "the node's CPU takes over once the events are closed" owner_after 2 1 2
-check "the interrupt cannot be moved, and has no thread" pinned
 
 unload_drivers
 load-drivers

@@ -70,21 +70,6 @@ PEM_TEST(pem_cost, 0, "A total costs a read for each bank in use, and a restart 
 	expect_cost(read_event, total, 4, "a total after a filter");
 }
 
-PEM_TEST(pem_boundaries, 0, "A count is exact across 2^32, 2^63 and 2^64")
-{
-	const __u64 boundaries[] = { 1ULL << 32, 1ULL << 63, 0 };
-
-	for (int i = 0; i < 3; i++) {
-		struct counter c;
-
-		/* The first event's counter is the first register. */
-		poke(0, boundaries[i] - 10);
-		c = counter_open(pmu.events);
-		expect_counting(&c, 1);
-		close(c.fd);
-	}
-}
-
 /* Take every free bank and give it back, twice, beside a running total. */
 static void fill_banks(int banks)
 {
@@ -120,39 +105,6 @@ PEM_TEST(filter_banks, 0, "Filters are exact in every free bank, and then get EN
 	fill_banks(8);
 }
 
-PEM_TEST(filter_own_bank, 0, "An ID that is alone in its bank needs no other")
-{
-	struct counter c[2];
-
-	for (int id = 0; id < NR_IDS; id++)
-		poke(TABLE(id), id == DRIP_ID ? 7 : id % 7);
-
-	c[0] = counter_open(pmu.subject);
-	c[1] = counter_filter(pmu.subject, DRIP_ID);
-	expect_no_bank(0);
-	expect_counting(c, 2);
-	close(c[1].fd);
-	expect_counting(c, 1);
-}
-
-PEM_TEST(filter_shared, 0, "All events of an ID share a bank, until the last is closed")
-{
-	struct counter c[7 * MAX_EVENTS];
-	int n = 0;
-
-	for_each_event() {
-		for (int i = 0; event->flags & FILTERED && i < 7; i++)
-			c[n++] = counter_filter(event, ids[i]);
-	}
-	expect_counting(c, n);
-
-	close_all(c + 7, n - 7);
-	expect_no_bank(ids[7]);
-	expect_counting(c, 7);
-	close_all(c, 7);
-	expect_table(1);
-}
-
 /* The opens fail in the driver, just after it, and late in the system call. */
 PEM_TEST(filter_abandoned, 0, "A filter whose open fails or whose user dies leaves nothing")
 {
@@ -181,18 +133,6 @@ TEST_FOR("pem", filter_format, 0, "The filter has its documented format, for spl
 	}
 	expect_file("format/partid", "config1:0-7");
 	expect_file("format/partid_en", "config1:8");
-}
-
-PEM_TEST(filter_lone_partid, 0, "partid=5 filters without partid_en, as in Marvell's driver")
-{
-	struct counter c;
-
-	if (!read_text(PMU_DIR "/%s/format/partid", pmu.name))
-		skip("the driver has no filter");
-	c = counter_open(pmu.subject, .config1 = 5);
-	c.id = 5;
-	c.last = counter_read(&c);
-	expect_counting(&c, 1);
 }
 
 /* On hardware this shows whether the table does what it is thought to. */

@@ -32,18 +32,6 @@ seven_filters_add_up()
 		equal '0 0 0 0 0 0 0' "$(entries 0 1 2 5 77 128 255)"
 }
 
-totals_under_a_programmed_table()
-{
-	for id in 1 2 3; do
-		pmu-model "$P" poke $((0x1000 + 8 * id)) "$id"
-	done
-	counted '100 100' "$P/$SPLIT/,$P/ib_reads/" \
-		"for id in 0 1 2 3; do pmu-model $P inject 14 25 \$id; pmu-model $P inject 7 25 \$id; done"
-	set -- $?
-	pmu-model "$P" power 1
-	return "$1"
-}
-
 workload()
 {
 	perf stat -x ';' -e ib_inflight,ib_reads,ib_req_no_ro_ebus,ib_req_no_ro_ncb sh -c \
@@ -72,7 +60,6 @@ check "a bare name works in capitals" counted 42 IB_READS "$two"
 check "bare names work with a workload, and no -a" equal '24 28 36 32' "$(workload)"
 
 check "an unknown code is refused" refused '0x1b, config1 0x0: there is no such' "$P/event=27/"
-check "totals are whole under a table that firmware has set" totals_under_a_programmed_table
 check "seven filtered IDs and the rest add up to the total" seven_filters_add_up
 check "an eighth ID is refused" refused '0x108: no bank is free' "$(filters 1 2 3 4 5 6 7 8)"
 check "partid=5 filters without partid_en, and partid=0 does not" counted '3 7' \

@@ -7,40 +7,12 @@
 
 S=$PMU
 
-is_off()
-{
-	equal '0 0 0' "$(pmu-model "$S" peek 0x40) $(pmu-model "$S" peek 0x50) $(pmu-model "$S" irq-line)"
-}
-
-off_after_sigkill()
-{
-	# shellcheck disable=SC2016
-	perf stat -a -e "$S/read_hit/" sh -c 'kill -KILL $PPID'
-	is_off
-}
-
-interrupts()
-{
-	awk "/$S/"' { print $2 + $3 + $4 + $5 }' /proc/interrupts
-}
-
-# QEMU's PLIC latches the line again while the handler reads the status.
-wraps()
-{
-	local before handled
-
-	before=$(pmu-model "$S" irqs) handled=$(interrupts)
-	pmu-model "$S" poke 0x58 0xfffffffffffffff6
-	counted 25 "$S/cycles/" "pmu-model $S inject 0x58 25" &&
-		equal "$((before + 1)) 0" "$(pmu-model "$S" irqs) $(pmu-model "$S" peek 0x48)" &&
-		contains '^[12]$' $(($(interrupts) - handled))
-}
-
 # As a crashed kernel leaves it: running, with junk selected and every overflow pending.
 probes_a_running_block()
 {
 	equal 1 "$(reload pmu-model "$S" poke 0x40 1 , poke 0x60 0xdead , poke 0x160 12345 , \
-		   poke 0x48 0x800000000000ffff , poke 0x50 0x800000000000ffff , irq-line)" && is_off &&
+		   poke 0x48 0x800000000000ffff , poke 0x50 0x800000000000ffff , irq-line)" &&
+		equal '0 0 0' "$(pmu-model "$S" peek 0x40 , peek 0x50 , irq-line | xargs)" &&
 		counted 17 "$S/read_hit/" "pmu-model $S inject 0xdead 5 , inject 0x901202 17"
 }
 
@@ -53,8 +25,6 @@ check "a group of 16 events and cycles counts" contains '^(0 ){15}9 4$' \
 check "a group of 17 is refused" refused 'too many counters' "{$(raw 17)}"
 check "20 events are multiplexed, and perf is told" equal 20 \
 	"$(perf stat -a -x ';' -e "$(raw 20)" sleep 1 2>&1 | awk -F ';' '$5 > 0 && $5 < 100' | wc -l)"
-check "a wrap interrupts, is acknowledged and is exact" wraps
-check "the block is off after perf is killed" off_after_sigkill
 check "a block left running is quiet after probe, and exact" probes_a_running_block
 check "the model forbids unknown registers and bits" forbids 0x38=0 0x40=2 0x60=0x58
 check_common

@@ -4,21 +4,7 @@
 # What the guests' tests of uncorestat share. A kind of block has two files for them in its
 # folder: known.sh, with traffic and what each metric must make of it, and uncorestat.sh.
 
-. /tests/lib/tap.sh
-
-PMUS=/sys/bus/event_source/devices
-
-# each_kind COMMAND...: run it with PMU, KIND and VARIANT set to each kind's first block.
-each_kind()
-{
-	for block in $(pmu-model list | awk '!seen[$2]++ { print $1 ":" $2 ":" $3 }'); do
-		IFS=: read -r PMU KIND VARIANT <<-EOF
-			$block
-		EOF
-		export PMU KIND VARIANT
-		include "$KIND" "$@"
-	done
-}
+. /tests/lib/guest.sh
 
 # Print the module whose driver holds $PMU.
 module()
