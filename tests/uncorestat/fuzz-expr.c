@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * fuzz-expr RUNS SEED: mutates formulas and feeds them to the parser. A formula that
- * parses is kept for further mutation. With -DENTRY=LLVMFuzzerTestOneInput, this is a
- * target for libFuzzer instead.
+ * parses is kept for further mutation.
  */
 #include <assert.h>
 #include <math.h>
@@ -50,16 +49,6 @@ static bool try_formula(const char *formula)
 	return parsed;
 }
 
-#ifdef ENTRY
-int ENTRY(const char *data, size_t size)
-{
-	char *formula = strndup(data, size);
-
-	try_formula(formula);
-	free(formula);
-	return 0;
-}
-#else
 static const char * const pieces[] = {
 	"", " ", "(", ")", ",", "+", "-", "*", "/", "<", ">", "\\", "@", "#", ".", "%", "\xff", "0",
 	"1e999", "0x1f", "a", "NaN", " if ", " else ", "min(", "duration_time", "source_count(",
@@ -108,4 +97,3 @@ int main(int argc, char **argv)
 	printf("%ld formulas, of which %ld parsed\n", runs, parsed);
 	return !parsed || parsed == runs;
 }
-#endif

@@ -60,6 +60,8 @@ class Timing(Case):
         self.pmu('toy_1', {'a': 9000000})
         self.fake(before_2=1000)
         self.assertEqual(self.figures(pmu='total'), [(10000000, None)] * 4)
+        first, second, total = (self.cells(pmu=pmu)[1]['seconds'] for pmu in ('toy', 'toy_1', 'total'))
+        self.assertEqual(total, (first + second) / 2)
 
     def test_a_total_share_is_right_when_the_tool_is_held_up_between_two_pmus(self):
         self.pmu('share_0', {'part': 900, 'whole': 1000})

@@ -19,6 +19,12 @@ class Counting(Case):
         self.assertEqual([cell['value'] for cell in cells.values()], [4, 2, 12])
         self.assertEqual(cells['ad']['counts'], {'a': 24, 'd': 2})
 
+    def test_events_that_fit_together_are_one_group_and_so_one_read(self):
+        self.pmu('toy', {f'e{n}': 1 for n in range(27)})
+        self.define(*(metric(f'm{n}', f'e{n}') for n in range(27)))
+        self.fake(skew=1)
+        self.assertEqual(set(self.values().values()), {1})
+
     def test_a_total_is_weighted_and_a_pmus_division_by_zero_does_not_spoil_it(self):
         self.pmu('toy_0', {'a': 90, 'b': 9})
         self.pmu('toy_1', {'a': 110, 'b': 1})

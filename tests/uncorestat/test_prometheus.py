@@ -74,6 +74,11 @@ class Prometheus(Case):
         self.assertEqual(series['uncorestat_uncounted_seconds_total'
                                 '{pmu="toy_0",name="toy_0",metric="t_read"}'], 2)
 
+    def test_the_time_that_a_metric_was_multiplexed_out_is_counted(self):
+        self.change(1, 1, 1000, percent=25)
+        self.assertAlmostEqual(self.export(4)['uncorestat_uncounted_seconds_total'
+                                              '{pmu="toy_0",name="toy_0",metric="t_read"}'], 3)
+
     def test_a_loss_is_counted(self):
         write(PMUS / 'toy_0/losses', '3')
         self.fake(wait_2=f'echo 4 >{PMUS}/toy_0/losses')

@@ -143,9 +143,9 @@ class Running(Case):
         self.assertLessEqual(max(map(len, self.tool('--help').stdout.splitlines())), 80)
 
     def test_help_and_the_manual_have_every_option(self):
-        options = set(re.findall(r'{ "(\w+)", \w+_argument', (SOURCE / 'main.c').read_text()))
-        self.assertIn('prometheus', options)
-        self.assertLessEqual(options, set(re.findall(r'--(\w+)', self.tool('--help').stdout)))
+        source = (SOURCE / 'main.c').read_text() + (SOURCE / 'report.c').read_text()
+        options = set(re.findall(r'{ "(\w+)", \w+_argument', source))
+        self.assertEqual(options, set(re.findall(r'--(\w+)', self.tool('--help').stdout)))
         self.assertLessEqual(options, set(re.findall(r'^(?:-\w.*, )?--(\w+)', MANUAL, re.M)))
 
     def test_each_example_in_the_manual_is_run_by_a_guests_test(self):

@@ -51,7 +51,11 @@ check "doctor explains paranoid level 2" \
 check "counting without permission gives the cure and no table" \
 	says 1 '^uncorestat: no permission .* set it to 0\. $' as_nobody 2 'uncorestat true'
 check "that cure works" says 0 "ok $PMU" as_nobody 0 'uncorestat doctor -I 200'
+check "that user can count" says 0 ",$PMU,,[a-z_]*,[0-9]" as_nobody 0 'uncorestat --csv -n 1'
 
+check "the unit's command writes the Prometheus file" says 0 "_total.pmu=\"$PMU\"" \
+	env TEXTFILE=unit.prom sh -c \
+	"$(sed -n 's/^ExecStart=//p' /usr/lib/systemd/system/uncorestat.service) true; cat unit.prom"
 check "the exporter picks up a PMU that appears" picks_up_a_pmu
 
 echo none >"$DEVICE/driver_override"

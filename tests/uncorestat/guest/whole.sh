@@ -66,8 +66,12 @@ check "it shows the total of all ports" shows screen 1 'total of 16' 562.8 3264 
 check "it shows the cache" shows screen 1 'tad' 120 25 25
 check "it shows the total of all memory" shows screen 1 'total of 20' 5760 3072 2.3 60.1
 
+check "list shows the ACPI node, the NUMA node and no root port" \
+	says 0 'node \\_SB_.PEMF address 0x8ef000005000 NUMA node 1 [^0-9]* owner CPU [23] Metrics' \
+	uncorestat list -p 8ef000005000
 check "besides its 16 reads, a sample is 16 looks at the losses, a wait and a write" \
 	equal 18 "$(calls_per_sample -M pem --csv)"
+check "the table also asks for the terminal's width" equal 19 "$(calls_per_sample -M pem)"
 check "the exporter adds six, for its file and for new PMUs" \
 	equal 24 "$(calls_per_sample -M pem --prometheus u.prom)"
 
