@@ -130,6 +130,8 @@ static void twelve_users_share_an_event(struct kunit *test)
 	struct mock_pmu *mock = test->priv;
 	struct perf_event *event[12];
 
+	/* With this one there, the counter that they share is not the first. */
+	mock_pmu_open(mock, mock->kind->other_event);
 	for (int i = 0; i < ARRAY_SIZE(event); i++) {
 		event[i] = mock_pmu_open(mock, mock->kind->event);
 		mock_pmu_inject(mock, mock->kind->event, 1);

@@ -74,6 +74,10 @@ static void move_while_suspended(struct kunit *test)
 	mock_pmu_inject(mock, mock->kind->event, 5);
 	KUNIT_EXPECT_EQ(test, mock_pmu_count(event), 3 + 5);
 	check_owner(mock, event);
+
+	/* The old owner is still offline, so the block must not go back to it. */
+	mock_pmu_close(mock, event);
+	check_owner(mock, mock_pmu_open(mock, mock->kind->event));
 }
 
 static struct kunit_case hotplug_cases[] = {

@@ -17,3 +17,9 @@ mutant "a close keeps what the open reserved" event.c pem.filters_and_rest_add_u
 	'if (core->desc.ops->put_counter)' 'if (false)'
 mutant "a move stops the block" event.c hotplug.move_loses_nothing \
 	'current == core->mover && in_task()' 'false'
+mutant "a block goes back to a CPU that is offline" owner.c hotplug.move_while_suspended \
+	'core->best_cpu = best;' ''
+mutant "a move never ends" owner.c hotplug.move_while_suspended \
+	'core->mover = NULL;' ''
+mutant "a shared counter is taken for the first" sched.c count.twelve_users_share_an_event \
+	$'\t\t\tcounter->number = i;' ''
