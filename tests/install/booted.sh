@@ -3,8 +3,6 @@
 #
 # The steps that run on a booted machine. Its perf and pmu-model are the lab's.
 
-takeover=/usr/libexec/mmio-pmu/imx-mmdc-takeover
-
 # describe PMU: set $module and $event from the description of its kind of block.
 describe()
 {
@@ -64,29 +62,6 @@ count()
 	pmu-model all traffic 1
 }
 
-lack_boot_argument()
-{
-	local pmu
-
-	udevadm settle --timeout 600
-	read -r pmu _ < <(pmu-model list)
-	describe "$pmu"
-	check "udev tried our driver, and the kernel declined" \
-		says "Driver '$module' is already registered" dmesg
-	check "ours is not left loaded" test ! -e "/sys/module/$module/initstate"
-	pmu-model all traffic 0
-	check "mainline's driver still counts" perf_counts "$pmu"
-	check "uncorestat doctor names the boot argument" fails initcall_blacklist= uncorestat doctor
-	check "no unit has failed" equal "" "$(systemctl --failed --no-legend)"
-}
-
-have_boot_argument()
-{
-	echo CONFIG_STARFIVE_STARLINK_PMU=y >/tmp/.config
-	check "the installer would not ask for the boot argument again" \
-		silent /srv/mmio-pmu/tools/install/notice /tmp
-}
-
 service_works()
 {
 	local dir=/var/lib/prometheus/node-exporter i
@@ -112,53 +87,4 @@ use_service()
 test_exporter()
 {
 	include exporter bash /tests/uncorestat/guest/service.sh
-}
-
-# held_by DRIVER
-held_by()
-{
-	equal "$1" "$(basename "$(realpath /sys/bus/platform/devices/21b0000.*/driver)")"
-}
-
-took_over()
-{
-	local done_at
-
-	done_at=$(systemctl show -P ActiveEnterTimestampMonotonic imx-mmdc-takeover)
-	check "our driver has the MMDC" held_by imx-mmdc-pmu
-	check "the takeover ended before any service could start" test "$done_at" -gt 0 -a \
-		"$done_at" -le "$(systemctl show -P ActiveEnterTimestampMonotonic sysinit.target)"
-}
-
-# refused_while_counting start|stop PATTERN
-refused_while_counting()
-{
-	perf_counts mmdc0 "chroot /proc/1/root $takeover $1 2>/tmp/said && exit 1" &&
-		contains "$2" "$(cat /lab/tmp/said)"
-}
-
-guard_open_events()
-{
-	pmu-model all traffic 0
-	check "the MMDC is not given back under an open event, which counts on" \
-		refused_while_counting stop 'an mmdc event is open'
-	check "our module reloads" sh -c 'modprobe -r imx_mmdc_pmu && modprobe imx_mmdc_pmu'
-	check "the reloaded module has the MMDC" held_by imx-mmdc-pmu
-	systemctl stop imx-mmdc-takeover
-	gave_back
-	check "the MMDC is not taken under an open event, which counts on" \
-		refused_while_counting start 'has a perf event open'
-	check "the unit cannot be started by hand" fails refused systemctl start imx-mmdc-takeover
-	check "another unit can ask for it" systemd-run --wait -p Wants=imx-mmdc-takeover.service \
-		-p After=imx-mmdc-takeover.service true
-	check "the built-in driver keeps the MMDC even then" held_by imx-mmdc
-	check "the script takes it when no event is open" $takeover start
-	check "our driver has it again" held_by imx-mmdc-pmu
-}
-
-gave_back()
-{
-	check "the built-in driver has the MMDC back" held_by imx-mmdc
-	pmu-model all traffic 0
-	check "the built-in driver counts" perf_counts mmdc0
 }
