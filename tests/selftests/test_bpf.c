@@ -2,6 +2,7 @@
 /* Reads from BPF, which take none of perf's locks and can come from anywhere. */
 
 #include <linux/bpf.h>
+#include <sys/epoll.h>
 
 #include "conformance.h"
 
@@ -54,13 +55,26 @@ static void access_map(enum bpf_cmd command, int map, void *value)
 }
 
 static pid_t holder;
-static int held_fd;
+static int held_fd, holding_map;
 
-/* A map keeps its event for a grace period after we are gone, and so into the next test. */
-static void stop_held_event(void)
+/*
+ * A map keeps its event for a grace period after both are closed, which would change what
+ * perf does in the next test. epoll reports a hangup on the event until it is really gone.
+ */
+static void release_held_event(void)
 {
-	if (getpid() == holder)
-		ioctl(held_fd, PERF_EVENT_IOC_DISABLE, 0);
+	struct epoll_event event = {};
+	int watch;
+
+	if (getpid() != holder)
+		return;
+
+	watch = epoll_create1(0);
+	epoll_ctl(watch, EPOLL_CTL_ADD, held_fd, &event);
+	ioctl(held_fd, PERF_EVENT_IOC_DISABLE, 0);
+	close(held_fd);
+	close(holding_map);
+	patiently(epoll_wait(watch, &event, 1, 0) > 0) {}
 }
 
 /* Return a program that reads the counter, and notes what it got in results_map. */
@@ -100,7 +114,8 @@ static int load_reader(enum bpf_prog_type type, struct counter *c)
 	results_map = results;
 	holder = getpid();
 	held_fd = c->fd;
-	atexit(stop_held_event);
+	holding_map = events;
+	atexit(release_held_event);
 	access_map(BPF_MAP_UPDATE_ELEM, events, &c->fd);
 
 	attr = new_attr();
