@@ -32,9 +32,9 @@ __u64 random_below(__u64 limit)
 	return ((__u64)nrand48(random_state) << 31 | low) / 256 % limit;
 }
 
-int open_subject(bool enabled)
+int open_total(const struct block_event *event, bool enabled)
 {
-	struct perf_event_attr attr = target_attr(&target, target.events[0], UNFILTERED);
+	struct perf_event_attr attr = target_attr(&target, event, UNFILTERED);
 	int fd;
 
 	attr.disabled = !enabled;

@@ -31,7 +31,7 @@ static void expect_working(void)
 	expect(target.kind->is_at_rest(target.model, 0), "the block is on, with no user");
 	expect(!model_get(target.model, MODEL_IRQ_LINE), "an old interrupt is still raised");
 
-	fd = open_subject(true);
+	fd = open_total(target.events[0], true);
 	model_inject(target.model, target.events[0]->code, 0, n);
 	expect(read(fd, data, sizeof(data)) == sizeof(data) && data[0] == n,
 	       "counted %llu of %llu", data[0], n);

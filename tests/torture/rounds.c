@@ -113,7 +113,7 @@ static void run_round(void)
 	start_drip();
 
 	/* With no event open the owner could change under a software event, without a move. */
-	anchor = open_subject(false);
+	anchor = open_total(target.events[0], false);
 	passed = run_workers();
 	close(anchor);
 	model_set(target.model, MODEL_DRIP, 0);

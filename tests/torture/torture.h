@@ -13,8 +13,8 @@ extern struct target target;
 bool time_is_up(void);
 void seed_random(__u64 seed);
 __u64 random_below(__u64 limit);
-/* Return a descriptor for the target's subject. */
-int open_subject(bool enabled);
+/* Return a descriptor for one of the target's events, with no filter. */
+int open_total(const struct block_event *event, bool enabled);
 
 static inline bool one_in(unsigned int n)
 {

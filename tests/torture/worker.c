@@ -158,7 +158,8 @@ static void move_owner(void)
 static void suspend(void)
 {
 	static const int nobody[NR_IDS];
-	int fd = open_subject(true);
+	/* This keeps the block in use. An event that the round lacks could be one too many. */
+	int fd = open_total(this_round->events[0], true);
 
 	if (!target.block->polled)
 		model_set(target.model, MODEL_POWER, MODEL_POWER_SLEEP);
