@@ -204,6 +204,21 @@ class Masters(Filtered):
                          r'master vpu +~\d+ +n/a\nmaster dap +~\d+ +n/a\nrest +~[\d.]+ +n/a\n'
                          r'total +~9000 +~528000\n\n~ multiplexed')
 
+    def test_a_master_that_gets_no_turn_is_waited_for_and_then_not_taken_for_idle(self):
+        self.board('i.MX6Q', 'imx6q', 9000, {})
+        self.event(self.kind, 1, 6000, config1=0x3c3f0013, percent=0)
+        self.event(self.kind, 2, 528000, config1=0x3c3f0013, percent=0)
+        self.fake(hurry=1)
+        self.assertIn('1 of 25 masters got no turn',
+                      self.tool('--csv', '--by', 'master', '-n', '1').stderr)
+
+        # The first look is one wait, and the VPU is in the scan's second batch.
+        self.fake(wait_4=';'.join(f'echo {self.kind} {code} {0x3c3f0013} 6000 100 99 >>/sys/fake-perf'
+                                  for code in (1, 2)))
+        done = self.tool('--by', 'master', '-n', '1')
+        self.assertRegex(done.stdout, r'\nmaster vpu +6000 ')
+        self.assertNotIn('no turn', done.stderr)
+
     def test_masters_that_overlap_are_never_added_up(self):
         self.board('i.MX6UL', 'imx6ul', 1000, {0x000e0000: 700, 0x007f0021: 200, 0x043f0003: 100})
         self.assertEqual(self.shares('--by', 'master', '-n', '1'),

@@ -266,6 +266,14 @@ void meter_end(const struct meter *meter)
 		group_end(*group);
 }
 
+bool meter_waits(const struct meter *meter)
+{
+	for_each(group, meter, groups)
+		if ((*group)->now.running == (*group)->start.running)
+			return true;
+	return meter->no_bank;
+}
+
 static const char *why_uncounted(const struct group *group)
 {
 	if (group->error)

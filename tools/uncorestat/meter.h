@@ -33,6 +33,8 @@ void meter_begin(const struct meter *meter);
 void meter_read(const struct meter *meter, double *clock);
 void meter_end(const struct meter *meter);
 
+/* Whether some of it has had no counters from the start of the interval to the last read. */
+bool meter_waits(const struct meter *meter);
 /* Gives the cells the counts of the last interval. Those without any get @seconds. */
 void meter_fill(const struct meter *meter, struct cell *cells, double seconds);
 /* Splits the groups that do not get to run. Returns true while one may yet. */

@@ -9,6 +9,8 @@
 #define SPARE_BANKS	2
 #define MAX_TRIED	32
 #define SCAN_SECONDS	2.0
+/* A stall of the machine can use up one pause before each filter has had its turn. */
+#define MAX_PAUSES	2
 /* The rest has grown if its share of the traffic has by this much. */
 #define GROWTH		0.1
 
@@ -242,13 +244,29 @@ static void open_batch(const struct session *session, struct targets *targets,
 	}
 }
 
+/* Returns how many of its filters have yet to be counted on some PMU. */
+static size_t read_batch(const struct targets *targets, size_t nr)
+{
+	size_t nr_waiting = 0;
+
+	for (size_t i = 0; i < nr; i++) {
+		bool waits = false;
+
+		for_each(target, targets, targets) {
+			double clock = group_clock();
+
+			meter_read(target->meters[i], &clock);
+			waits |= meter_waits(target->meters[i]);
+		}
+		nr_waiting += waits;
+	}
+	return nr_waiting;
+}
+
 static void close_batch(struct targets *targets, double *loads, size_t nr)
 {
 	for_each(target, targets, targets) {
 		for (size_t i = 0; i < nr; i++) {
-			double clock = group_clock();
-
-			meter_read(target->meters[i], &clock);
 			meter_end(target->meters[i]);
 			meter_fill(target->meters[i], target->row.cells, 0);
 			evaluate_row(&target->section, &target->row);
@@ -316,7 +334,7 @@ bool scan_run(struct scan *scan, struct session *session, bool (*pause)(double s
 	struct filters before = scan->shown;
 	bool *busy = find_busy(session), going = true;
 	struct targets targets;
-	size_t room;
+	size_t room, unseen = 0;
 
 	scan->shown = (struct filters) {};
 	show_total(scan, session);
@@ -325,12 +343,19 @@ bool scan_run(struct scan *scan, struct session *session, bool (*pause)(double s
 	skip_idle(&targets, busy);
 
 	for (size_t first = 0; going && room && targets.nr_targets && first < nr; first += room) {
-		size_t batch = MIN(room, nr - first);
+		size_t batch = MIN(room, nr - first), waiting = batch;
 
 		open_batch(session, &targets, scan->all.filters + first, batch);
-		going = pause(SCAN_SECONDS / howmany(nr, room));
+		for (int i = 0; going && waiting && i < MAX_PAUSES; i++) {
+			going = pause(SCAN_SECONDS / howmany(nr, room));
+			waiting = read_batch(&targets, batch);
+		}
 		close_batch(&targets, loads + first, batch);
+		unseen += waiting;
 	}
+	if (going && unseen)
+		warnx("%zu of %zu %ss got no turn in the scan, and so count as the rest",
+		      unseen, nr, scan->splitter->key);
 	expect_rest(scan, &before, loads, pick(scan, loads, room));
 
 	free_targets(&targets);

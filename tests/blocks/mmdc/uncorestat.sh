@@ -53,13 +53,20 @@ pmu-model "$PMU" rate read 10000000 0x13 , rate write 5000000 0x13 , rate read 7
 	rate read 2000000 0 , rate write 1000000 0
 uncorestat --master vpu -n 1 >screen 2>/dev/null
 check "--master counts one master, and the load is not its own" shows screen 1 "$PMU" 640 320 n/a
-uncorestat --by master -n 1 >screen 2>messages
+# After a stall of the host, the timers of the emulated CPU 0 can stop, and perf's turns too.
+for _ in 1 2 3; do
+	uncorestat --by master -n 1 >screen 2>messages
+	grep -q 'got no turn' messages || break
+done
 sed 's/^/# /' messages screen
 check "--by master finds the busy ones" equal "cpu ipu1 vpu" \
 	"$(awk '$1 == "master" { print $2 }' screen | sort | xargs)"
 check "it marks them as multiplexed" contains '^master vpu +[!?]*~[0-9]' "$(cat screen)"
 # An emulated CPU can be held up between the end of a turn and perf's note of the time.
 check "it estimates a master's traffic" shows screen 25 'master vpu' 640 320 n/a
+check "it warns if another user's pinned event leaves the masters no turn" \
+	contains '25 of 25 masters got no turn' \
+	"$(perf stat -a -e "$PMU/read-bytes/D" uncorestat --by master -n 1 2>&1)"
 
 $TAKEOVER stop
 check "doctor warns against blacklisting the built-in driver, and the takeover cures it" \
