@@ -14,6 +14,7 @@
 #   mainline           the source of mainline's driver, if Debian does not build it
 #   mainline_initcall  or the initcall that keeps Debian's from loading
 #   takeover           or the script whose "start" takes the device from Debian's
+#   raise_interrupt    the commands for pmu-model that make it interrupt, if it can
 #   describe()         calls add_block for $count blocks of $variant, on $arch
 
 KINDS=("$TOP"/tests/blocks/*/block.sh)
@@ -25,33 +26,15 @@ KINDS=("${KINDS[@]##*/}")
 with_block()
 {
 	local kind=$1 module pmu variants sample machines most
-	local mainline='' mainline_initcall='' takeover=''
+	local mainline='' mainline_initcall='' takeover='' raise_interrupt=''
 
 	# shellcheck source=/dev/null
 	. "$TOP/tests/blocks/$kind/block.sh"
 	"${@:2}"
 }
 
-print_variable()
-{
-	[ -z "${!1}" ] || echo "${!1}"
-}
-
 # block_fact KIND NAME
 block_fact()
 {
-	with_block "$1" print_variable "$2"
-}
-
-# cc_with_models COMPILER ARG...: the program sees each model's operations in MODELS.
-cc_with_models()
-{
-	local kind includes=()
-
-	for kind in "${KINDS[@]}"; do
-		includes+=(-include "$TOP/tests/blocks/$kind/model.h")
-	done
-	in_compilers "$1" -O2 -Wall -Wextra -Wno-{missing-field-initializers,unused-parameter} \
-		-Werror -D_GNU_SOURCE -I"$TOP/tests/"{lib,model} "${includes[@]}" \
-		-DMODELS="$(printf '%s_model_ops(),' "${KINDS[@]}")" "${@:2}"
+	with_block "$1" eval "echo \"\$$2\""
 }

@@ -145,6 +145,15 @@ unpack()
 			--overwrite --exclude=./usr/share/{doc,man,locale} -C "$0"' "$1" <<<"$debs"
 }
 
+# Does what the packages' installation scripts would have, as far as the lab needs it.
+unpack_root()
+{
+	unpack "$@"
+	ln -s mawk "$1/usr/bin/awk"
+	ln -s gcc "$1/usr/bin/cc"
+	ln -s which.debianutils "$1/usr/bin/which"
+}
+
 # debian_root NAME ARCH SUITE PACKAGE...: print a directory that holds them,
 # unpacked but not configured, with all that they need.
 debian_root()
@@ -153,27 +162,14 @@ debian_root()
 
 	packages=$(resolve "${@:2}")
 	# shellcheck disable=SC2086
-	cached "$1" "" unpack "$2" $packages
-}
-
-# Does what the packages' installation scripts would have, as far as the lab needs it.
-unpack_tools()
-{
-	unpack "$@"
-	ln -s mawk "$1/usr/bin/awk"
-	ln -s gcc "$1/usr/bin/cc"
-	ln -s which.debianutils "$1/usr/bin/which"
+	cached "$1" "$(declare -f unpack)" unpack_root "$2" $packages
 }
 
 # tool_root [PACKAGE...]: print the tool root, or one that has these packages too.
 # shellcheck disable=SC2120
 tool_root()
 {
-	local packages
-
-	packages=$(resolve "$HOST_ARCH" $STABLE "${TOOL_PACKAGES[@]}" "$@")
-	# shellcheck disable=SC2086
-	cached tools "" unpack_tools "$HOST_ARCH" $packages
+	debian_root tools "$HOST_ARCH" $STABLE "${TOOL_PACKAGES[@]}" "$@"
 }
 
 # in_root ROOT COMMAND...: only the cache is writable, and there is no network.
@@ -203,13 +199,11 @@ in_tools()
 # in_compilers COMMAND...: as in_tools, with the compiler and the C library of $RELEASE.
 in_compilers()
 {
-	local packages root
+	local root
 
 	[ "$RELEASE" != "$STABLE" ] || { in_tools "$@"; return; }
-	packages=$(resolve "$HOST_ARCH" "$RELEASE" '?essential' mawk make gcc libc6-dev libelf1 \
-		gcc-aarch64-linux-gnu libc6-dev-arm64-cross python3-docutils)
-	# shellcheck disable=SC2086
-	root=$(cached "tools-$RELEASE" "" unpack_tools "$HOST_ARCH" $packages)
+	root=$(debian_root "tools-$RELEASE" "$HOST_ARCH" "$RELEASE" '?essential' mawk make gcc \
+		libc6-dev libelf1 gcc-aarch64-linux-gnu libc6-dev-arm64-cross python3-docutils)
 	in_root "$root" "$@"
 }
 

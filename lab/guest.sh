@@ -45,21 +45,6 @@ guest_base()
 	cached "base-$1" "" pack_base "$root"
 }
 
-build_guest_files()
-{
-	install -D -t "$1" "$TOP/lab/guest/init"
-	install -D -t "$1/usr/bin" "$TOP"/lab/guest/{load-drivers,reset-guest}
-	cc_with_models "$(triplet "$2")-gcc" -o "$1/usr/bin/pmu-model" \
-		"$TOP"/{lab/guest/pmu-model.c,tests/lib/{sys,block}.c,tests/blocks/*/describe.c}
-}
-
-# guest_files ARCH: print a directory with what the lab itself needs in a guest.
-guest_files()
-{
-	cached "files-$1" "$RELEASE $(source_digest lab/guest) $(shared_c_digest)" \
-		build_guest_files "$1"
-}
-
 build_programs()
 {
 	mkdir -p "$1/usr/bin"
@@ -71,26 +56,23 @@ build_programs()
 # that directory of the checkout builds in $(O).
 guest_programs()
 {
-	local linux
+	local linux='' paths=("$2")
 
-	linux=$(kernel_source "$STABLE")
-	cached "${2##*/}-$1" "$RELEASE $(source_digest "$2") $(shared_c_digest)" \
+	# Only what is built on the conformance suite needs the kernel's source, which is large.
+	! grep -q KSELFTEST "$TOP/$2/Makefile" || linux=$(kernel_source "$STABLE") paths+=(tests/selftests)
+	cached "programs-${2##*/}-$1" "$RELEASE $(source_digest "${paths[@]}") $(shared_c_digest)" \
 		build_programs "$1" "$2" "$linux"
 }
 
+# install_modules ROOT KERNEL_DIR MODULES_DIR
 install_modules()
 {
-	local release
+	local release dir
 
-	release=$(sed 's/.*"\(.*\)"/\1/' "$2/build/include/generated/utsrelease.h")
-	mkdir -p "$1/usr/lib/modules/$release"
-	find "$3" -name '*.ko' -exec install -t "$1/usr/lib/modules/$release" {} +
-	touch "$1/usr/lib/modules/$release"/modules.{order,builtin,builtin.modinfo}
+	release=$(cut -d'"' -f2 "$2/build/include/generated/utsrelease.h")
+	dir=$1/usr/lib/modules/$release
+	mkdir -p "$dir"
+	find "$3" -name '*.ko' -exec install -t "$dir" {} +
+	touch "$dir"/modules.{order,builtin,builtin.modinfo}
 	in_tools depmod -b "$1/usr" "$release"
-}
-
-# guest_modules KERNEL_DIR MODULES_DIR: print a directory in which those are installed.
-guest_modules()
-{
-	cached installed "" install_modules "$1" "$2"
 }

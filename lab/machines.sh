@@ -19,21 +19,6 @@ machine_arch()
 	esac
 }
 
-build_models()
-{
-	cc_with_models gcc -shared -fPIC -o "$1/models.so" "$TOP"/lab/qemu/*.c
-}
-
-# Print the QEMU plugin that holds the models.
-qemu_plugin()
-{
-	local dir
-
-	dir=$(cached models "$(source_digest lab/qemu tests/model tests/blocks/{,*/}model.h)" \
-		build_models)
-	echo "$dir/models.so"
-}
-
 # control_windows ADDRESS
 control_windows()
 {

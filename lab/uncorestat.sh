@@ -5,34 +5,25 @@
 
 UNCORESTAT_SOURCES=(debian/changelog tools/uncorestat tools/perf)
 
-# copy_jansson DIR ROOT: alone, as the root's C library would hide the compiler's.
-copy_jansson()
-{
-	mkdir "$1/include" "$1/lib"
-	cp "$2"/usr/include/jansson*.h "$1/include"
-	cp -P "$2"/usr/lib/*/libjansson.so* "$1/lib"
-}
-
-# jansson ARCH: print a directory with that library's "include" and "lib".
+# jansson ARCH: print a root with that library alone. A C library would hide the compiler's.
 jansson()
 {
-	local root
+	local packages
 
-	root=$(debian_root "jansson-$1" "$1" "$RELEASE" libjansson-dev)
-	cached "libjansson-$1" "" copy_jansson "$root"
+	packages=$(resolve "$1" "$RELEASE" libjansson-dev | grep ^libjansson)
+	# shellcheck disable=SC2086
+	cached "jansson-$1" "" unpack "$1" $packages
 }
 
 # build_uncorestat DIR ARCH JANSSON
 build_uncorestat()
 {
-	local triplet
+	local lib
 
-	triplet=$(triplet "$2")
-	in_compilers make -j"$(nproc)" -C "$TOP/tools/uncorestat" O=/tmp/build CC="$triplet-gcc" \
-		CFLAGS=-O2 CPPFLAGS="-I$3/include" LDFLAGS="-L$3/lib" \
-		PREFIX=/usr DESTDIR="$1" install
-	mkdir "$1/usr/lib/$triplet"
-	cp -P "$3"/lib/libjansson.so.* "$1/usr/lib/$triplet"
+	lib=usr/lib/$(triplet "$2")
+	in_compilers make -j"$(nproc)" -C "$TOP/tools/uncorestat" O=/tmp/build CC="${lib##*/}-gcc" \
+		CFLAGS=-O2 CPPFLAGS="-I$3/usr/include" LDFLAGS="-L$3/$lib" PREFIX=/usr DESTDIR="$1" install
+	install -D -t "$1/$lib" "$3/$lib"/libjansson.so.?
 }
 
 # uncorestat_root ARCH: print a directory to lay over a guest's root.

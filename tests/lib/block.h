@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * What is documented about a counter block. Each folder of tests/blocks has a
- * describe.c that gives DESCRIBE() its variants, and the linker gathers them. They are
+ * describe.c that gives blocks_add() its variants, and the linker gathers them. They are
  * written from the hardware's documentation and mainline's ABI, never from our drivers.
  */
 #ifndef TESTS_BLOCK_H
@@ -55,7 +55,7 @@ struct block {
 	/* The conformance tests that a model cannot run, as a pattern such as "@(a|b_*)". */
 	const char *skips;
 
-	/* DESCRIBE() fills these in. */
+	/* blocks_add() fills these in. */
 	struct block_event events[MAX_EVENTS + 1];
 	int nr_events;
 	struct block *next;

@@ -1,9 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# For a Makefile in a folder of tests/: the C library, and every block's description.
-# Make $(LIB) a prerequisite of the program, and compile its .c files with it.
+# A program that has $(LIB) as a prerequisite, and is compiled with its .c files, gets the
+# C library and each block's description. $(TARGET) adds what blocks/target.h declares.
+# With the options in $(MODELS), it sees each model's operations in the macro MODELS.
 
 O ?= .
+TESTS := $(dir $(lastword $(MAKEFILE_LIST)))..
 CFLAGS = -O2 -Wall -Wextra -Wno-missing-field-initializers -Wno-unused-parameter -Werror
-CFLAGS += -D_GNU_SOURCE -I../lib -I../model
-LIB = $(wildcard ../lib/*.[ch] ../model/*.h ../blocks/*.h ../blocks/*/*.h ../blocks/*/describe.c)
+CFLAGS += -pthread -D_GNU_SOURCE -I$(TESTS)/lib -I$(TESTS)/model
+LIB = $(wildcard $(addprefix $(TESTS)/,lib/*.[ch] model/*.h blocks/*.h blocks/*/*.h \
+	blocks/*/describe.c))
+TARGET = $(LIB) $(wildcard $(TESTS)/blocks/target.c $(TESTS)/blocks/*/target.c)
+KINDS = $(patsubst $(TESTS)/blocks/%/model.h,%,$(wildcard $(TESTS)/blocks/*/model.h))
+MODELS = $(KINDS:%=-include $(TESTS)/blocks/%/model.h) -DMODELS='$(foreach k,$(KINDS),$k_model_ops(),)'

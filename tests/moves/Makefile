@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
-include ../blocks/target.mk
+include ../lib/lib.mk
 
 $(O)/pmu-moves: $(wildcard *.[ch]) $(TARGET)
 	$(CC) $(CFLAGS) -o $@ $(filter %.c,$^)

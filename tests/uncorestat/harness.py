@@ -11,6 +11,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from tap import TAPTestRunner
+
 HERE = Path(__file__).resolve().parent
 TOP = HERE.parents[1]
 SYS = Path('/sys')
@@ -33,6 +35,9 @@ def metric(name, formula, scale='1', **more):
 
 class Case(unittest.TestCase):
     maxDiff = None
+
+    def shortDescription(self):
+        return self.id().split('.test_')[-1].replace('_', ' ')
 
     def setUp(self):
         assert not (SYS / 'kernel').exists(), 'this is the real /sys'
@@ -104,28 +109,12 @@ class Case(unittest.TestCase):
         return {name: cell['value'] for name, cell in self.sample(*args)[pmu].items()}
 
 
-class Tap(unittest.TestResult):
-    def report(self, verdict, test, note=''):
-        name = test.id().split('.', 2)[-1].removeprefix('test_').replace('_', ' ')
-        print(f'{verdict} {self.testsRun} {name}{note}', flush=True)
-
-    def addSuccess(self, test):
-        self.report('ok', test)
-
-    def addSkip(self, test, reason):
-        self.report('ok', test, f' # SKIP {reason}')
-
-    def addError(self, test, err):
-        super().addError(test, err)
-        print('# ' + self.errors[-1][1].strip().replace('\n', '\n# '))
-        self.report('not ok', test)
-
-    addFailure = addError
-
-
 if __name__ == '__main__':
     # The tool leaves its tables to exit(). A sanitizer's report must not look like a refusal.
     os.environ.update(ASAN_OPTIONS='detect_leaks=0:exitcode=99', UBSAN_OPTIONS='exitcode=99')
     loader, names = unittest.defaultTestLoader, sys.argv[1:]
-    result = (loader.loadTestsFromNames(names) if names else loader.discover(HERE)).run(Tap())
+    runner = TAPTestRunner()
+    runner.set_stream(True)
+    runner.set_header(False)
+    result = runner.run(loader.loadTestsFromNames(names) if names else loader.discover(HERE))
     sys.exit(not (result.testsRun and result.wasSuccessful()))

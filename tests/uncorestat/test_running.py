@@ -166,12 +166,11 @@ class Running(Case):
 
 class Build(Case):
     def test_install_follows_prefix_and_uninstall_leaves_only_the_users_files(self):
-        root, jansson = self.dir / 'root', os.environ['JANSSON']
+        root = self.dir / 'root'
 
         def make(*args):
             subprocess.run(['make', '-s', '-j2', '-C', SOURCE, f'O={self.dir}/build', *args,
-                            'CFLAGS=-Werror', f'CPPFLAGS=-I{jansson}/include',
-                            f'LDFLAGS=-L{jansson}/lib', f'DESTDIR={root}',
+                            'CFLAGS=-Werror', f'DESTDIR={root}',
                             f'RST2MAN=python3 {os.environ["RST2MAN"]}'], check=True)
 
         def files(top):
@@ -196,6 +195,6 @@ class Build(Case):
         triplet = subprocess.check_output(['gcc', '-print-multiarch'], text=True).strip()
         done = subprocess.run(['sparse', '-Wsparse-error', '-D_GNU_SOURCE', '-DMETRICS_DIR=""',
                                '-DVERSION=""', '-D__FLT_MAX__=1e38', '-DSYSCONFDIR=""',
-                               f'-I{os.environ["JANSSON"]}/include', '-multiarch-dir', triplet,
+                               f'-I{os.environ["CPATH"]}', '-multiarch-dir', triplet,
                                *SOURCE.glob('*.c')], capture_output=True, text=True)
         self.assertEqual((done.returncode, done.stderr), (0, ''))
