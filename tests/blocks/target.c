@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include <limits.h>
-#include <sys/syscall.h>
-#include <sys/utsname.h>
 
 #include "target.h"
 
@@ -68,24 +66,6 @@ bool target_init(struct target *target, const char *pmu)
 	return true;
 }
 
-int find_targets(struct target *targets, bool one_of_each)
-{
-	struct model *model = model_windows();
-	char name[MODEL_NAME_SIZE];
-	int nr = 0;
-
-	for (; model && model_get(model, MODEL_KIND); model++) {
-		if (one_of_each && nr && model_is(model, targets[nr - 1].kind->name) &&
-		    model_get(model, MODEL_VARIANT) == model_get(model - 1, MODEL_VARIANT))
-			continue;
-
-		if (pmu_type(model_name(model, name)) >= 0)
-			nr += target_init(&targets[nr], name);
-	}
-	expect(nr, "this needs an emulated machine, with the drivers loaded");
-	return nr;
-}
-
 struct perf_event_attr target_attr(const struct target *target, const struct block_event *event,
 				   int id)
 {
@@ -103,14 +83,6 @@ struct perf_event_attr target_attr(const struct target *target, const struct blo
 	return attr;
 }
 
-void all_cpus_online(void)
-{
-	for (int cpu = 0; cpu < GUEST_CPUS; cpu++) {
-		if (!cpu_is_online(cpu))
-			must(set_cpu_online(cpu, true));
-	}
-}
-
 bool kernel_is(const char *name)
 {
 	return !strcmp(getenv("KERNEL") ?: "", name);
@@ -124,24 +96,4 @@ void test_sleep(const char *state, const char *stage)
 	must(write_text(stage, "/sys/power/pm_test"));
 	must(write_text(state, "/sys/power/state"));
 	must(write_text("none", "/sys/power/pm_test"));
-}
-
-/* This is no job for modprobe, since faults are injected into the calling thread alone. */
-void load_module(const char *module)
-{
-	struct utsname system;
-	char path[PATH_MAX];
-	int fd;
-
-	uname(&system);
-	snprintf(path, sizeof(path), "/lib/modules/%s/%s.ko", system.release, module);
-	fd = open(path, O_RDONLY);
-	if (fd < 0 || syscall(SYS_finit_module, fd, "", 0))
-		err(1, "cannot load %s", path);
-	close(fd);
-}
-
-int unload_module(const char *module)
-{
-	return syscall(SYS_delete_module, module, O_NONBLOCK);
 }

@@ -9,7 +9,6 @@
 #include "../model/client.h"
 #include "block.h"
 
-#define MAX_TARGETS	MODEL_WINDOWS
 #define GUEST_CPUS	4
 #define UNFILTERED	(-1)
 
@@ -28,7 +27,6 @@ struct kind {
 	bool (*is_at_rest)(struct model *model, unsigned int seed);
 
 	/* The rest are optional. */
-	void (*raise_interrupt)(struct model *model);
 	/* Return whether all these IDs can be open. Without this, filters take turns. */
 	bool (*filters_fit)(unsigned int seed, const int *ids, int nr_ids);
 	bool resets;		/* The block can be reset while its driver counts. */
@@ -68,8 +66,6 @@ struct target {
 const struct kind *kind_of(struct model *model);
 /* Fill in a target, and stop its traffic. Return false if the PMU has no description. */
 bool target_init(struct target *target, const char *pmu);
-/* Find the machine's targets, or only the first of each variant. Return how many. */
-int find_targets(struct target *targets, bool one_of_each);
 /* The attributes ask for both times. The ID can be UNFILTERED. */
 struct perf_event_attr target_attr(const struct target *target, const struct block_event *event,
 				   int id);
@@ -85,13 +81,9 @@ static inline bool is_lossy(const struct target *target)
 	return target->block->polled || target->block->restart_gap;
 }
 
-void all_cpus_online(void);
 /* The names are the lab's. The kernel "patched" has our patches to the perf core. */
 bool kernel_is(const char *name);
 /* Take the devices through a "freeze" or a "disk" and back, stopping at that stage. */
 void test_sleep(const char *state, const char *stage);
-void load_module(const char *module);
-/* Return 0, or -1 with errno set. */
-int unload_module(const char *module);
 
 #endif /* TESTS_TARGET_H */

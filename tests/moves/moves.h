@@ -10,6 +10,7 @@
 
 #include "../blocks/target.h"
 
+#define MAX_TARGETS	MODEL_WINDOWS
 #define MAX_RIVALS	17
 
 /* If the machine has NUMA nodes, its blocks are on this one. */
@@ -111,6 +112,15 @@ pid_t begin_move(struct target *t);
 bool has_ended(pid_t pid);
 /* Make a whole move, with traffic all the while and before each register access. */
 void move_owner(struct target *t);
+
+/* machine.c */
+
+/* Find the machine's targets, or only the first of each variant. Return how many. */
+int find_targets(struct target *targets, bool one_of_each);
+void all_cpus_online(void);
+void load_module(const char *module);
+/* Return 0, or -1 with errno set. */
+int unload_module(const char *module);
 
 /* kexec.c */
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* A process's events: each perf call, made together with what it means for the reference. */
 
-#include "groups.h"
+#include "torture.h"
 
 static long long losses(void)
 {

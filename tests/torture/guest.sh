@@ -5,21 +5,32 @@
 # guest.sh SEED SECONDS: torture each variant of block in a guest for about that long.
 # With 0 seconds, it runs only two rounds of the random test.
 
-. /tests/lib/tap.sh
+. /tests/lib/guest.sh
 
 seed=$1 seconds=$2
 KMEMLEAK=/sys/kernel/debug/kmemleak
 
-# torture TEST PERCENT TITLE: its figures are shown even if it passes.
+# torture TITLE COMMAND...: its figures are shown even if it passes.
 torture()
 {
-	local command="pmu-torture $1 $pmu $seed $((seconds * $2 / 100))" status
+	local title="$1" status=0
 
-	$command >/tmp/output 2>&1
-	status=$?
-	sed "s/^/# $command: /" /tmp/output
-	check "$pmu: $3" test $status = 0
-	[ $status = 0 ] || reset-guest
+	shift
+	# Hotplug waits for many grace periods.
+	echo 1 >/sys/kernel/rcu_expedited
+	"$@" >/tmp/output 2>&1 || status=$?
+	sed "s|^|# $*: |" /tmp/output
+	check "$PMU: $title" test "$status" = 0
+	reset-guest
+}
+
+torture_block()
+{
+	torture "counts are right through random operations and moves" \
+		pmu-torture "$PMU" "$seed" $((seconds * 3 / 5))
+	[ "$seconds" != 0 ] || return 0
+	torture "counts are right through suspends" pmu-torture "$PMU" "$seed" $((seconds / 5)) suspend
+	torture "the driver loads and unloads during hotplug" bash /tests/torture/reload.sh $((seconds / 5))
 }
 
 # An object is reported once it is 5 s old and two scans have found it unchanged.
@@ -39,16 +50,10 @@ probes_fail()
 		rmmod mmio_pmu_kunit && contains '^ok 1' "$results" && ! echo "$results" | grep SKIP
 }
 
-# Hotplug waits for many grace periods, and each failed probe logs its error.
-echo 1 >/sys/kernel/rcu_expedited
+# Each failed probe logs its error.
 [ "$seconds" = 0 ] || dmesg -n 2
 
-for pmu in $(pmu-torture list); do
-	torture random 60 "counts are right through random operations and moves"
-	[ "$seconds" != 0 ] || continue
-	torture suspend 20 "counts are right through suspends"
-	torture reload 20 "the driver loads and unloads during hotplug"
-done
+each_kind torture_block
 if [ "$seconds" != 0 ] && [ -e $KMEMLEAK ]; then
 	[ "$BOOT" != torture-odyssey-debug ] || check "each allocation of a probe can fail" probes_fail
 	check "kmemleak finds nothing" no_leaks

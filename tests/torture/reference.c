@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include <sys/param.h>
-
-#include "reference.h"
-
-struct round *this_round;
+#include "torture.h"
 
 /*
  * Each code comes in multiples of its own prime. That gives away another code's

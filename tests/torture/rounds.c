@@ -5,10 +5,9 @@
  * interleave is left to the scheduler.
  */
 
-#include <signal.h>
 #include <sys/wait.h>
 
-#include "reference.h"
+#include "torture.h"
 
 #define MUX_INTERVAL	PMU_DIR "/%s/perf_event_mux_interval_ms"
 #define FIXED_CODES	6
@@ -25,6 +24,32 @@ static const char * const total_names[NR_TOTALS] = {
 	[SHORT_OF_TIME]	= "multiplexed",
 	[SHORT_BY_LOSS]	= "after a reported loss",
 };
+
+struct target target;
+struct round *this_round;
+
+/* Neighbouring seeds would begin alike. */
+void seed_random(__u64 seed)
+{
+	srand48((seed + 1) * 0x9e3779b97f4a7c15 >> 32);
+}
+
+__u64 random_below(__u64 limit)
+{
+	return drand48() * limit;
+}
+
+/* Return a descriptor for one of the target's events, with no filter. */
+int open_total(const struct block_event *event, bool enabled)
+{
+	struct perf_event_attr attr = target_attr(&target, event, UNFILTERED);
+	int fd;
+
+	attr.disabled = !enabled;
+	fd = perf_open(attr, -1, pmu_owner(target.name), -1);
+	must(fd);
+	return fd;
+}
 
 /* A few events at a time, so that the processes often share one. */
 static void choose_events(void)
@@ -125,12 +150,18 @@ static void run_round(void)
 	       "the round with seed %u had a loss reported, with no cause", this_round->seed);
 }
 
-void test_random(unsigned int seed, bool suspends)
+int main(int argc, char **argv)
 {
-	char *interval = strdup(read_text(MUX_INTERVAL, target.name)), path[128];
-	__u64 totals[NR_TOTALS] = {};
+	__u64 totals[NR_TOTALS] = {}, start = now_ns();
+	unsigned int seed;
+	bool suspends = argc == 5;
 	int losses_fd, at_least = suspends ? 1 : 2;
+	char *interval, path[128];
 
+	expect(argc >= 4, "usage: pmu-torture PMU SEED SECONDS [suspend]");
+	seed = atoi(argv[2]);
+	expect(target_init(&target, argv[1]), "%s is no PMU with a description", argv[1]);
+	interval = strdup(read_text(MUX_INTERVAL, target.name));
 	this_round = mmap(NULL, sizeof(*this_round), PROT_READ | PROT_WRITE,
 			  MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	expect(this_round != MAP_FAILED, "mmap: %m");
@@ -140,7 +171,7 @@ void test_random(unsigned int seed, bool suspends)
 
 	/* Emulated, and with lockdep, a rotation takes much of the default interval. */
 	must(write_text("20", MUX_INTERVAL, target.name));
-	while (at_least-- > 0 || !time_is_up()) {
+	while (at_least-- > 0 || now_ns() - start < atoi(argv[3]) * 1e9) {
 		plan_round(seed++, suspends);
 		this_round->losses_fd = losses_fd;
 		run_round();
@@ -148,11 +179,11 @@ void test_random(unsigned int seed, bool suspends)
 			totals[i] += this_round->totals[i];
 	}
 	must(write_text(interval, MUX_INTERVAL, target.name));
-	free(interval);
 	/* Other suites share the boot. */
 	target.kind->set_up(target.model, 0);
 
 	for (int i = 0; i < NR_TOTALS; i++)
 		printf("%llu %s%s", totals[i], total_names[i], i == NR_TOTALS - 1 ? "\n" : ", ");
 	expect(totals[EXACT], "no count was checked to the unit");
+	return 0;
 }

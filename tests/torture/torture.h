@@ -1,28 +1,125 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the parts of pmu-torture share. Each run has one target, and ends at the first error. */
+/*
+ * The random test has one target, and ends at the first error. Its reference knows
+ * nothing of counters: it tallies what was injected, and an event's count is what its
+ * tally gained while the event was enabled.
+ *
+ * The processes do not take turns, so the tally at the instant at which a system
+ * call took effect is a span: from what had been injected before the call to what
+ * had been begun by its end. Mostly that is a single number.
+ */
 #ifndef TORTURE_H
 #define TORTURE_H
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
+#include <sys/param.h>
 
 #include "../blocks/target.h"
 
-extern struct target target;
+#define NR_WORKERS	4
+#define NR_CODES	25
+#define NR_IDS		10
+#define MAX_MEMBERS	20
+#define SOFTWARE	NR_CODES	/* As a code, this is a software event that stays at 0. */
+#define ALL_IDS		NR_IDS
 
-bool time_is_up(void);
+/* Something to count. The code and the ID are indexes into the round's lists. */
+struct key {
+	int code, id;
+};
+
+struct span {
+	__s64 min, max;
+};
+
+/* One event's count. */
+struct expectation {
+	struct key key;
+	bool counting;
+	struct span value;	/* the count; while counting, the count less the tally */
+	__s64 floor;		/* the count at the last read or reset */
+	__s64 before;		/* the tally before the current system call */
+};
+
+/* Why a count may be short. The user is told of either. */
+enum excuse { NO_EXCUSE, TOOK_TURNS, LOSS_REPORTED };
+
+enum total {
+	OPERATIONS, REFUSALS, RACING_OPENS, MOVES, SUSPENDS, RESETS, EXACT, BOUNDED,
+	SHORT_OF_TIME, SHORT_BY_LOSS, NR_TOTALS
+};
+
+/* A round begins and ends with no event open. Its processes share this. */
+struct round {
+	unsigned int seed;
+	unsigned int state;	/* the seed for the block's set_up() */
+	bool crowded;		/* Its events can need more counters or filters than there are. */
+	bool resets, suspends;
+	int losses_fd;
+
+	const struct block_event *events[NR_CODES + 1];
+	int nr_codes, ids[NR_IDS];
+	struct key drip;	/* If filters take turns, those that must fit have this ID. */
+	struct {
+		atomic_llong begun, done;
+	} tally[NR_CODES + 1][NR_IDS + 1];
+	pthread_mutex_t window_lock;
+
+	int filter_users[NR_IDS];
+	pthread_mutex_t filter_lock;
+
+	pthread_barrier_t barrier;
+	atomic_bool moving;
+	atomic_ullong totals[NR_TOTALS];
+};
+
+struct event {
+	int fd;
+	bool enabled;
+	__u64 missed;		/* time_enabled less time_running, at the last read */
+	long long losses;	/* the PMU's "losses" before the last read */
+	struct expectation count;
+};
+
+/* The first member leads. A lone event is a group of one. */
+struct group {
+	int nr;
+	bool pinned;
+	bool read_together;
+	struct event members[MAX_MEMBERS];
+};
+
+/* What is wrong with an open. perf refuses an exclusion only after the driver has agreed. */
+enum flaw { FLAWLESS, SAMPLING, EXCLUSION, STRAY_BIT, NR_FLAWS };
+
+extern struct target target;
+extern struct round *this_round;
+
+#define flags_of(key)	(this_round->events[(key).code]->flags)
+#define one_in(n)	(!random_below(n))
+
+/* rounds.c */
 void seed_random(__u64 seed);
 __u64 random_below(__u64 limit);
-/* Return a descriptor for one of the target's events, with no filter. */
 int open_total(const struct block_event *event, bool enabled);
 
-static inline bool one_in(unsigned int n)
-{
-	return !random_below(n);
-}
+/* reference.c */
+void inject(struct key key, __u64 times);
+void start_drip(void);
+void expect_call(struct expectation *e);
+void expect_counting(struct expectation *e, bool counting);
+void expect_reset(struct expectation *e);
+void check_count(struct expectation *e, __s64 count, enum excuse excuse);
 
-/* The tests. Each does a minimum, and then goes on until the time is up. */
-void test_random(unsigned int seed, bool suspends);
-void test_reload(void);
+/* groups.c */
+void group_open(struct group *group, struct key key, bool enabled, enum flaw flaw);
+void group_close_last(struct group *group);
+void group_ioctl(struct group *group, struct event *event, unsigned long request, bool all);
+void group_read(struct group *group, struct event *event);
+
+/* worker.c */
+void run_worker(int number);
 
 #endif /* TORTURE_H */

@@ -4,10 +4,7 @@
  * the owner, suspends the machine and resets the block. The others work on meanwhile.
  */
 
-#include <signal.h>
-#include <sys/param.h>
-
-#include "groups.h"
+#include "torture.h"
 
 #define NR_GROUPS	5
 #define PINNED_CODES	4	/* so few that pinned events always fit */

@@ -11,6 +11,7 @@ sample='read_hit 0x901202'
 machines='starlink:jh8100:1:1 odyssey:jh8100:0:0'
 most=2
 mainline_initcall=starlink_pmu_init
+raise_interrupt='poke 0x40 1 , poke 0x50 0x800000000000ffff , poke 0x48 0x800000000000ffff'
 
 describe()
 {

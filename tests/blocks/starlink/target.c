@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "../target.h"
-#include "model.h"
 
 #define CONTROL		0x040
-#define OVERFLOW	0x048
 #define IRQ_ENABLE	0x050
 #define CYCLES		0x058
 #define COUNTER(n)	(0x160 + 8 * (n))
@@ -21,12 +19,5 @@ static bool is_at_rest(struct model *model, unsigned int seed)
 	return !model_peek(model, CONTROL) && !model_peek(model, IRQ_ENABLE);
 }
 
-static void raise_interrupt(struct model *model)
-{
-	model_poke(model, CONTROL, 1);
-	model_poke(model, IRQ_ENABLE, STARLINK_MODEL_OVERFLOWS);
-	model_poke(model, OVERFLOW, STARLINK_MODEL_OVERFLOWS);
-}
-
-static struct kind kind = { "starlink", set_up, is_at_rest, raise_interrupt };
+static struct kind kind = { "starlink", set_up, is_at_rest };
 ADD_KIND(kind)
