@@ -77,13 +77,10 @@ def read_tests(text, drivers, results, titles, causes):
 
 def show_tests(results, titles):
     blocks = sorted({block for block, _ in results})
-    counts = {side: {"Tests": str(len(tests)),
-                     "Failed": str(list(tests.values()).count("FAIL")),
-                     "Only broke a rule": str(list(tests.values()).count("rule")),
-                     "Skipped": str(list(tests.values()).count("skip"))}
-              for side, tests in results.items()}
-    counts = defaultdict(dict, counts)
-    columns = ["Tests", "Failed", "Only broke a rule", "Skipped"]
+    columns = {"Tests": "", "Failed": "FAIL", "Only broke a rule": "rule", "Skipped": "skip"}
+    counts = defaultdict(dict, {
+        side: {column: str(sum(word in result for result in tests.values()))
+               for column, word in columns.items()} for side, tests in results.items()})
     table("Conformance", [["Block", *columns]] +
           [[block, *(cell(counts, block, column) for column in columns)] for block in blocks])
     print(TOTALS)

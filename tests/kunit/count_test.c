@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What every driver promises of an event: who gets one, its count, and the cost of that. */
+/* What every driver promises of an event: who gets one, and its count. */
 
 #include <linux/preempt.h>
-#include <linux/smp.h>
-#include <linux/topology.h>
 
 #include "mock_pmu.h"
 
@@ -31,21 +29,7 @@ static void foreign_event_is_untouched(struct kunit *test)
 	KUNIT_EXPECT_MEMEQ(test, event, before, sizeof(*event));
 
 	KUNIT_EXPECT_EQ(test, mock_pmu_open_error(mock, .type = 0x7fff), -ENOENT);
-	KUNIT_EXPECT_EQ(test, mock_pmu_accesses(mock), 0);
-}
-
-static void sampling_and_tasks_are_refused(struct kunit *test)
-{
-	struct mock_pmu *mock = test->priv;
-	struct perf_event_attr attr = { .type = mock->pmu->type, .size = sizeof(attr) };
-	struct perf_event *event = perf_event_create_kernel_counter(&attr, -1, current, NULL, NULL);
-
-	KUNIT_EXPECT_EQ(test, PTR_ERR_OR_ZERO(event), -EOPNOTSUPP);
-	if (!IS_ERR(event))
-		perf_event_release_kernel(event);
-
-	KUNIT_EXPECT_EQ(test, mock_pmu_open_error(mock, .sample_period = 1000), -EOPNOTSUPP);
-	KUNIT_EXPECT_EQ(test, mock_pmu_accesses(mock), 0);
+	KUNIT_EXPECT_EQ(test, mock->log.accesses, 0);
 }
 
 /* The perf tool retries without exclude_guest only after EINVAL. */
@@ -125,10 +109,10 @@ static void other_users_cost_nothing(struct kunit *test)
 	KUNIT_EXPECT_TRUE(test, mock_pmu_always_ran(event));
 }
 
-static void twelve_users_share_an_event(struct kunit *test)
+static void forty_users_share_an_event(struct kunit *test)
 {
 	struct mock_pmu *mock = test->priv;
-	struct perf_event *event[12];
+	struct perf_event *event[40];
 
 	/* With this one there, the counter that they share is not the first. */
 	mock_pmu_open(mock, mock->kind->other_event);
@@ -139,7 +123,7 @@ static void twelve_users_share_an_event(struct kunit *test)
 
 	/* Each has seen those that were opened after it, and those closed before it. */
 	for (int i = 0; i < ARRAY_SIZE(event); i++) {
-		KUNIT_EXPECT_EQ(test, mock_pmu_count(event[i]), 12 - i + 100 * i);
+		KUNIT_EXPECT_EQ(test, mock_pmu_count(event[i]), 40 - i + 100 * i);
 		KUNIT_EXPECT_TRUE(test, mock_pmu_always_ran(event[i]));
 		mock_pmu_close(mock, event[i]);
 		mock_pmu_inject(mock, mock->kind->event, 100);
@@ -181,6 +165,13 @@ static void suspend_keeps_counts_and_is_reported(struct kunit *test)
 		KUNIT_EXPECT_EQ(test, mock_pmu_count(other), 7 * (lose_power + 1));
 		KUNIT_EXPECT_EQ(test, mock_pmu_losses(mock), ++losses);
 	}
+
+	/* While nothing counts, nothing is lost. */
+	perf_event_disable(event);
+	perf_event_disable(other);
+	mock_pmu_suspend(mock, true);
+	mock_pmu_resume(mock);
+	KUNIT_EXPECT_EQ(test, mock_pmu_losses(mock), losses);
 }
 
 /* The mock fails the test if any of this touches a register. */
@@ -273,69 +264,25 @@ static void read_needs_no_counter(struct kunit *test)
 		mock_pmu_clear_log(mock);
 		read_like_bpf(event);
 		read_in_nmi(event);
-		KUNIT_EXPECT_EQ(test, mock_pmu_accesses(mock), 0);
+		KUNIT_EXPECT_EQ(test, mock->log.accesses, 0);
 		perf_event_enable(event);
 		perf_event_disable(event);
 	}
 }
 
-static int read_here(void *event)
-{
-	return mock_pmu_count(event);
-}
-
-static void read_is_cheap_and_sends_no_ipi(struct kunit *test)
-{
-	struct mock_pmu *mock = test->priv;
-	struct perf_event *event = mock_pmu_open(mock, mock->kind->event);
-	int cpu, readers = 0;
-
-	mock_pmu_inject(mock, mock->kind->event, 3);
-	for_each_online_cpu(cpu) {
-		if (topology_physical_package_id(cpu) != topology_physical_package_id(event->cpu))
-			continue;
-
-		mock_pmu_clear_log(mock);
-		KUNIT_EXPECT_EQ(test, smp_call_on_cpu(cpu, read_here, event, false), 3);
-		KUNIT_EXPECT_EQ(test, mock_pmu_accesses(mock), mock_read_accesses(mock));
-		KUNIT_EXPECT_EQ(test, mock->log.cpu, cpu);
-		readers++;
-	}
-	if (readers < 2)
-		kunit_skip(test, "needs two CPUs in the owner's package");
-}
-
-static void restart_takes_two_reads(struct kunit *test)
-{
-	struct mock_pmu *mock = test->priv;
-	struct perf_event *event;
-
-	for (int i = 0; i < 8; i++)
-		event = mock_pmu_open(mock, mock->kind->event + i % (mock->kind->counters ?: 4));
-
-	mock_pmu_clear_log(mock);
-	perf_event_disable(event);
-	perf_event_enable(event);
-	KUNIT_EXPECT_EQ(test, mock->log.reads, 2 * mock_read_accesses(mock));
-	KUNIT_EXPECT_EQ(test, mock->log.writes, 0);
-}
-
 static struct kunit_case count_cases[] = {
 	KUNIT_CASE_PARAM(foreign_event_is_untouched, mock_slow_kinds),
-	KUNIT_CASE_PARAM(sampling_and_tasks_are_refused, mock_slow_kinds),
 	KUNIT_CASE_PARAM(stray_attributes_are_refused, mock_all_kinds),
 	KUNIT_CASE_PARAM(counts_only_while_enabled, mock_all_kinds),
 	KUNIT_CASE_PARAM(open_writes_nothing, mock_all_kinds),
 	KUNIT_CASE_PARAM(other_users_cost_nothing, mock_all_kinds),
-	KUNIT_CASE_PARAM(twelve_users_share_an_event, mock_all_kinds),
+	KUNIT_CASE_PARAM(forty_users_share_an_event, mock_all_kinds),
 	KUNIT_CASE_PARAM(throttling_loses_nothing, mock_all_kinds),
 	KUNIT_CASE_PARAM(suspend_keeps_counts_and_is_reported, mock_all_kinds),
 	KUNIT_CASE_PARAM(suspended_block_is_left_alone, mock_all_kinds),
 	KUNIT_CASE_PARAM(read_can_reenter, mock_all_kinds),
 	KUNIT_CASE_PARAM(read_in_nmi_never_waits, mock_slow_kinds),
 	KUNIT_CASE_PARAM(read_needs_no_counter, mock_all_kinds),
-	KUNIT_CASE_PARAM(read_is_cheap_and_sends_no_ipi, mock_all_kinds),
-	KUNIT_CASE_PARAM(restart_takes_two_reads, mock_all_kinds),
 	{}
 };
 

@@ -69,34 +69,20 @@ static int join_software(struct group *group)
 	return join(group, event);
 }
 
-/* Add one event more than there are counters, or only some of those. All differ. */
-static void join_different(struct kunit *test, int from, int to)
-{
-	const struct mock_kind *kind = test->param_value;
-
-	for (int i = from; i <= min_t(int, to, kind->counters); i++)
-		KUNIT_EXPECT_EQ_MSG(test, join_ours(test->priv, kind->event + i),
-				    i < kind->counters ? 0 : -EINVAL, "event %d", i);
-}
-
-/* Fixed events and duplicates need no counter. */
+/* Software events, fixed ones and duplicates need no counter. */
 static void one_event_per_counter_fits(struct kunit *test)
 {
 	const struct mock_kind *kind = test->param_value;
 
-	for (int i = 0; i < 2; i++) {
-		join_different(test, 0, INT_MAX);
+	for (int round = 0; round < 2; round++) {
+		for (int i = 0; i <= kind->counters; i++) {
+			KUNIT_EXPECT_EQ_MSG(test, join_ours(test->priv, kind->event + i),
+					    i < kind->counters ? 0 : -EINVAL, "event %d", i);
+			KUNIT_EXPECT_EQ(test, join_software(test->priv), 0);
+		}
 		if (kind->fixed_event)
 			KUNIT_EXPECT_EQ(test, join_ours(test->priv, kind->fixed_event), 0);
 	}
-}
-
-static void software_members_are_free(struct kunit *test)
-{
-	KUNIT_EXPECT_EQ(test, join_software(test->priv), 0);
-	join_different(test, 0, 3);
-	KUNIT_EXPECT_EQ(test, join_software(test->priv), 0);
-	join_different(test, 4, INT_MAX);
 }
 
 /* What the refused event reserved comes back. */
@@ -141,7 +127,7 @@ static void rollback_never_reaches_hardware(struct kunit *test)
 		pmu->pmu_enable(pmu);
 	}
 	KUNIT_EXPECT_EQ(test, added, nr - 1);
-	KUNIT_EXPECT_EQ(test, mock_pmu_accesses(mock), 0);
+	KUNIT_EXPECT_EQ(test, mock->log.accesses, 0);
 	KUNIT_EXPECT_TRUE(test, mock_pmu_always_ran(mock_pmu_open(mock, mock->kind->event + nr)));
 }
 
@@ -189,7 +175,6 @@ static void reschedule_mixes_no_counts(struct kunit *test)
 
 static struct kunit_case group_cases[] = {
 	KUNIT_CASE_PARAM(one_event_per_counter_fits, mock_programmable_kinds),
-	KUNIT_CASE_PARAM(software_members_are_free, mock_programmable_kinds),
 	KUNIT_CASE_PARAM(other_pmu_cannot_join, mock_slow_kinds),
 	KUNIT_CASE_PARAM(software_leader_hides_no_mix, mock_slow_kinds),
 	KUNIT_CASE_PARAM(rollback_never_reaches_hardware, mock_programmable_kinds),

@@ -41,11 +41,11 @@ static void move_loses_nothing(struct kunit *test)
 
 		mock_pmu_cpu_down(test, old);
 		KUNIT_EXPECT_NE(test, check_owner(mock, event), old);
-		accesses = mock_pmu_accesses(mock);
+		accesses = mock->log.accesses;
 		mock_pmu_cpu_up(test, old);
 		mock_pmu_cpu_down(test, old);
 		mock_pmu_cpu_up(test, old);
-		KUNIT_EXPECT_EQ(test, mock_pmu_accesses(mock), accesses);
+		KUNIT_EXPECT_EQ(test, mock->log.accesses, accesses);
 		KUNIT_EXPECT_NE(test, check_owner(mock, off), old);
 		mock_pmu_inject(mock, code, 3);
 		mock_pmu_count(event);

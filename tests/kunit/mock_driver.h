@@ -17,10 +17,10 @@
 #undef readq
 #undef writel
 #undef writeq
-#define readl(addr)			((u32)mock_read(addr, 4))
-#define readq(addr)			mock_read(addr, 8)
-#define writel(value, addr)		mock_write(addr, 4, (u32)(value))
-#define writeq(value, addr)		mock_write(addr, 8, value)
+#define readl(addr)			((u32)mock_access(addr, 4, NULL))
+#define readq(addr)			mock_access(addr, 8, NULL)
+#define writel(value, addr)		mock_access(addr, 4, &(u64){ (u32)(value) })
+#define writeq(value, addr)		mock_access(addr, 8, &(u64){ value })
 
 #define device_get_match_data		mock_get_match_data
 #define devm_mmio_pmu_register		mock_register

@@ -5,6 +5,7 @@
 #include <linux/delay.h>
 #include <linux/irq.h>
 #include <linux/irqdesc.h>
+#include <linux/maple_tree.h>
 #include <linux/mm.h>
 #include <linux/mod_devicetable.h>
 #include <linux/module.h>
@@ -19,26 +20,16 @@
 
 #define MOCK_HOUR_MS		(3600 * MSEC_PER_SEC)
 
-static LIST_HEAD(mock_all);
-static DEFINE_RAW_SPINLOCK(mock_all_lock);
+/* The blocks, by the addresses of their windows. A lookup takes no lock. */
+static struct maple_tree mock_all = MTREE_INIT(mock_all, MT_FLAGS_USE_RCU);
+static unsigned int mock_nr;
 
-static struct mock_pmu *mock_at(phys_addr_t address)
-{
-	struct mock_pmu *mock;
-
-	guard(raw_spinlock_irqsave)(&mock_all_lock);
-	list_for_each_entry(mock, &mock_all, node_in_all) {
-		if (address >= mock->window.start && address <= mock->window.end)
-			return mock;
-	}
-	return NULL;
-}
-
-static u64 mock_access(const void __iomem *addr, unsigned int size, const u64 *written)
+/* This is a read unless there is a value to be written. */
+u64 mock_access(const void __iomem *addr, unsigned int size, const u64 *written)
 {
 	const void *mapped = (const void __force *)addr;
 	phys_addr_t address = PFN_PHYS(vmalloc_to_pfn(mapped)) + offset_in_page(mapped);
-	struct mock_pmu *mock = mock_at(address);
+	struct mock_pmu *mock = mtree_load(&mock_all, address);
 	unsigned int offset;
 	u64 value = 0;
 
@@ -56,10 +47,9 @@ static u64 mock_access(const void __iomem *addr, unsigned int size, const u64 *w
 	}
 
 	offset = address - mock->window.start;
-	mock->log.reads += !written;
+	mock->log.accesses++;
 	mock->log.writes += !!written;
 	mock->log.offset = offset;
-	mock->log.cpu = smp_processor_id();
 
 	if (!mock->asleep && (written ? block_model_write(&mock->model, offset, size, *written) :
 					block_model_read(&mock->model, offset, size, &value)))
@@ -69,16 +59,6 @@ static u64 mock_access(const void __iomem *addr, unsigned int size, const u64 *w
 	mock->illegal++;
 	mock->illegal_offset = offset;
 	return U64_MAX;
-}
-
-u64 mock_read(const void __iomem *addr, unsigned int size)
-{
-	return mock_access(addr, size, NULL);
-}
-
-void mock_write(void __iomem *addr, unsigned int size, u64 value)
-{
-	mock_access(addr, size, &value);
 }
 
 /* The driver core copies platform data, so that only points to the block. */
@@ -118,7 +98,7 @@ int mock_register(struct platform_device *pdev, struct mmio_pmu *pmu,
 	mock->desc = *desc;
 	snprintf(mock->name, sizeof(mock->name), "mock_%s", desc->name);
 	copy.name = mock->name;
-	if (desc->naming == MMIO_PMU_NAME_AS_IS && !list_is_singular(&mock_all))
+	if (desc->naming == MMIO_PMU_NAME_AS_IS && mock_nr > 1)
 		copy.naming = MMIO_PMU_NAME_ADDRESS;
 	copy.poll_ms = MOCK_HOUR_MS;
 	copy.wrap_ms = MOCK_HOUR_MS;
@@ -205,9 +185,8 @@ static void mock_free(void *data)
 	if (mock->irq > 0)
 		irq_free_desc(mock->irq);
 	release_resource(&mock->window);
-
-	guard(raw_spinlock_irqsave)(&mock_all_lock);
-	list_del(&mock->node_in_all);
+	mtree_erase(&mock_all, mock->window.start);
+	mock_nr--;
 }
 
 KUNIT_DEFINE_ACTION_WRAPPER(mock_unregister_driver, platform_driver_unregister,
@@ -267,9 +246,10 @@ struct mock_pmu *mock_pmu_alloc(struct kunit *test, const struct mock_kind *kind
 	err = allocate_resource(&iomem_resource, &mock->window, ALIGN(kind->size, SZ_64K),
 				MOCK_LOWEST_ADDRESS, iomem_resource.end, SZ_64K, NULL, NULL);
 	KUNIT_ASSERT_EQ(test, err, 0);
-	scoped_guard(raw_spinlock_irqsave, &mock_all_lock)
-		list_add(&mock->node_in_all, &mock_all);
+	mock_nr++;
 	KUNIT_ASSERT_EQ(test, kunit_add_action_or_reset(test, mock_free, mock), 0);
+	err = mtree_insert_range(&mock_all, mock->window.start, mock->window.end, mock, GFP_KERNEL);
+	KUNIT_ASSERT_EQ(test, err, 0);
 
 	mock->irq = irq_alloc_desc(NUMA_NO_NODE);
 	KUNIT_ASSERT_GT(test, mock->irq, 0);

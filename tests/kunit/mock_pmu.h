@@ -32,7 +32,6 @@ struct mock_kind {
 	u64 other_event;
 	unsigned int counters;		/* that are programmable */
 	u64 fixed_event;		/* needs none of those, or is 0 */
-	unsigned int read_accesses;	/* 0 means 1 */
 	bool restarts;			/* A new selector stops the other counters for a moment. */
 	bool shares_window;		/* Other drivers may claim it. */
 	bool slow_cases;		/* It runs the slow cases, and those of the core alone. */
@@ -47,9 +46,8 @@ extern MOCK_KIND_ARRAY MOCK_KINDS;
 
 /* What has happened to a block since it was made, or since mock_pmu_clear_log(). */
 struct mock_log {
-	unsigned int reads, writes;
+	unsigned int accesses, writes;
 	unsigned int offset;		/* of the last access */
-	int cpu;			/* that made it */
 	unsigned int irqs;
 	unsigned int unmasked_raised;	/* each would be the start of an interrupt storm */
 };
@@ -58,7 +56,6 @@ struct mock_pmu {
 	struct kunit *test;
 	const struct mock_kind *kind;
 	struct platform_device *pdev;
-	struct list_head node_in_all;
 	struct pmu *pmu;		/* while the driver is bound */
 	struct mmio_pmu_core *core;	/* likewise */
 	struct mmio_pmu_desc desc;	/* as the driver gave it */
@@ -96,8 +93,7 @@ const void *mock_irq_kinds(struct kunit *test, const void *prev, char *desc);
 const void *mock_programmable_kinds(struct kunit *test, const void *prev, char *desc);
 
 /* mock_pmu.c: what mock_driver.h makes a driver call */
-u64 mock_read(const void __iomem *addr, unsigned int size);
-void mock_write(void __iomem *addr, unsigned int size, u64 value);
+u64 mock_access(const void __iomem *addr, unsigned int size, const u64 *written);
 const void *mock_get_match_data(const struct device *dev);
 int mock_register(struct platform_device *pdev, struct mmio_pmu *pmu,
 		  const struct mmio_pmu_desc *desc);
@@ -116,11 +112,6 @@ u64 mock_pmu_stop_flow(struct mock_pmu *mock);
 void mock_pmu_interrupt(struct mock_pmu *mock);
 void mock_pmu_poll(struct mock_pmu *mock);
 void mock_pmu_clear_log(struct mock_pmu *mock);
-
-static inline unsigned int mock_pmu_accesses(const struct mock_pmu *mock)
-{
-	return mock->log.reads + mock->log.writes;
-}
 
 /* mock_perf.c */
 struct perf_event *mock_pmu_try_open(struct mock_pmu *mock, struct perf_event_attr *attr);
@@ -146,11 +137,6 @@ void mock_pmu_cpu_up(struct kunit *test, int cpu);
 static inline struct perf_event *mock_pmu_open(struct mock_pmu *mock, u64 config)
 {
 	return mock_pmu_open_with(mock, .config = config);
-}
-
-static inline unsigned int mock_read_accesses(const struct mock_pmu *mock)
-{
-	return mock->kind->read_accesses ?: 1;
 }
 
 #endif /* MOCK_PMU_H */

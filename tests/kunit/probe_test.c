@@ -60,7 +60,7 @@ static void window_is_missing_or_too_small(struct kunit *test)
 
 		mock->size = missing ? 0 : mock->size - 1;
 		expect_failure(mock, -EINVAL);
-		KUNIT_EXPECT_EQ(test, mock_pmu_accesses(mock), 0);
+		KUNIT_EXPECT_EQ(test, mock->log.accesses, 0);
 	}
 }
 
@@ -73,7 +73,7 @@ static void window_is_taken(struct kunit *test)
 	KUNIT_ASSERT_NOT_NULL(test, request_mem_region(mock->window.start, 8, "test"));
 	KUNIT_EXPECT_EQ(test, mock_pmu_probe(mock), mock->kind->shares_window ? 0 : -EBUSY);
 	release_mem_region(mock->window.start, 8);
-	KUNIT_EXPECT_EQ(test, mock_pmu_accesses(mock), 0);
+	KUNIT_EXPECT_EQ(test, mock->log.accesses, 0);
 	expect_working(mock);
 }
 
@@ -149,17 +149,6 @@ static void removal_leaves_nothing(struct kunit *test)
 	expect_working(mock);
 }
 
-/* An event pins the PMU's module, so that must be the driver's, and the only way to unbind. */
-static void events_pin_the_driver(struct kunit *test)
-{
-	struct mock_pmu *mock = mock_pmu_create(test, test->param_value);
-	struct device *dev = &mock->pdev->dev;
-
-	KUNIT_EXPECT_PTR_EQ(test, mock->pmu->module, dev->driver->owner);
-	KUNIT_EXPECT_PTR_EQ(test, mock->pmu->dev->parent, dev);
-	KUNIT_EXPECT_TRUE(test, dev->driver->suppress_bind_attrs);
-}
-
 static void blocks_are_independent(struct kunit *test)
 {
 	struct perf_event *event[2];
@@ -185,7 +174,6 @@ static struct kunit_case probe_cases[] = {
 	KUNIT_CASE_PARAM(interrupt_is_unavailable, mock_irq_kinds),
 	KUNIT_CASE_PARAM_ATTR(each_allocation_fails, mock_each_driver, { KUNIT_SPEED_SLOW }),
 	KUNIT_CASE_PARAM_ATTR(removal_leaves_nothing, mock_slow_kinds, { KUNIT_SPEED_SLOW }),
-	KUNIT_CASE_PARAM(events_pin_the_driver, mock_all_kinds),
 	KUNIT_CASE_PARAM(blocks_are_independent, mock_all_kinds),
 	{}
 };

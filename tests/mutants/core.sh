@@ -5,7 +5,7 @@
 
 mutant "a read loses its baseline" sched.c count.counts_only_while_enabled \
 	'user->baseline = now;' ''
-mutant "an event starts without a baseline" sched.c count.twelve_users_share_an_event \
+mutant "an event starts without a baseline" sched.c count.forty_users_share_an_event \
 	'user->baseline = mmio_pmu_read_counter(core, user->counter.number);' ''
 mutant "a claim is never given up" sched.c group.rollback_never_reaches_hardware \
 	'user->counter.selector)->users--;' 'user->counter.selector)->users |= 1;'
@@ -21,5 +21,5 @@ mutant "a block goes back to a CPU that is offline" owner.c hotplug.move_while_s
 	'core->best_cpu = best;' ''
 mutant "a move never ends" owner.c hotplug.move_while_suspended \
 	'core->mover = NULL;' ''
-mutant "a shared counter is taken for the first" sched.c count.twelve_users_share_an_event \
+mutant "a shared counter is taken for the first" sched.c count.forty_users_share_an_event \
 	$'\t\t\tcounter->number = i;' ''

@@ -127,11 +127,11 @@ extern struct pmu {
 #define for_each_event()	for (struct event *event = pmu.events; *event->name; event++)
 #define owner()			pmu_owner(pmu.name)
 #define losses()		pmu_losses(pmu.name)
-#define accesses()		model_accesses(pmu.model)
 #define peek(offset)		((__u64)model_peek(pmu.model, offset))
 #define poke(offset, value)	model_poke(pmu.model, offset, value)
 
 void pmu_load(const char *name);
+__u64 accesses(void);
 struct event *pmu_event(const char *name);
 void inject(struct event *event, int id, __u64 n);
 void traffic(void);
@@ -193,7 +193,7 @@ void move_to(int cpu);
 pid_t spawn(void (*job)(int arg), int arg);
 bool finished(pid_t child, bool wait);
 void die_counting(int id);
-void count_across_suspend(struct counter *c, int n);
+void suspend_system(void);
 void reload(const char *module, const char *parameters);
 void expect_file(const char *file, const char *text);
 

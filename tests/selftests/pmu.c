@@ -111,6 +111,12 @@ void pmu_load(const char *name)
 	pmu.room = pmu.block->counters ?: pmu.nr_crowd;
 }
 
+/* Return how many register accesses the driver has made to the model. */
+__u64 accesses(void)
+{
+	return model_accesses(pmu.model);
+}
+
 void inject(struct event *event, int id, __u64 n)
 {
 	model_inject(pmu.model, event->code, id, n);

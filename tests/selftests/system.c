@@ -101,7 +101,7 @@ void die_counting(int id)
 }
 
 /* pm_test takes the devices through all of suspend and back, and needs no alarm. */
-static void suspend_system(void)
+void suspend_system(void)
 {
 	int error;
 
@@ -119,16 +119,6 @@ static void suspend_system(void)
 	if (pmu.model)
 		model_set(pmu.model, MODEL_POWER, MODEL_POWER_WAKE);
 	expect(!error, "cannot suspend: %m");
-}
-
-/* On hardware the traffic goes on while the block is suspended, and is rightly missed. */
-void count_across_suspend(struct counter *c, int n)
-{
-	traffic();
-	suspend_system();
-	for (int i = 0; !pmu.model && i < n; i++)
-		expect_no_excess(&c[i]);
-	expect_counting(c, n);
 }
 
 void reload(const char *module, const char *parameters)

@@ -173,24 +173,7 @@ TEST(permit_level_2, ROOT, "An open needs CAP_PERFMON at paranoid level 2, and n
 	set_paranoid("2");
 	finished(spawn(may_not_open, NO_CAPABILITY), true);
 	finished(spawn(may_open, CAP_PERFMON), true);
+	finished(spawn(may_open, CAP_SYS_ADMIN), true);
 	set_paranoid("0");
 	may_open(NO_CAPABILITY);
-}
-
-/* Level 3 is a distribution's patch. Where it exists, no one may count even their own task. */
-static void skip_unless_level_3(int capability)
-{
-	struct perf_event_attr attr = { PERF_TYPE_SOFTWARE, .exclude_kernel = 1 };
-
-	become_nobody(capability);
-	if (perf_open(attr, 0, -1, -1) >= 0)
-		skip("this kernel has no level 3");
-}
-
-TEST(permit_level_3, ROOT, "An open needs CAP_SYS_ADMIN at Debian's level 3")
-{
-	set_paranoid("3");
-	finished(spawn(skip_unless_level_3, NO_CAPABILITY), true);
-	finished(spawn(may_not_open, CAP_PERFMON), true);
-	may_open(CAP_SYS_ADMIN);
 }

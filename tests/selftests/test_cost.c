@@ -7,7 +7,7 @@
 
 void read_event(int fd)
 {
-	__u64 values[3];
+	__u64 values[1 + MAX_EVENTS];
 
 	expect(read(fd, values, sizeof(values)) > 0, "cannot read an event: %m");
 }

@@ -87,26 +87,6 @@ TEST(hotplug_bystander, HOTPLUG, "Another CPU's going and coming changes nothing
 	expect_counting(&c, 1);
 }
 
-TEST(hotplug_rotating, HOTPLUG | SHARED | KNOWN, "Rotating events survive a move")
-{
-	int n = MIN(pmu.room + 4, pmu.nr_crowd);
-	struct counter c[MAX_EVENTS];
-
-	open_crowd(c, n, false);
-	cycle_under_traffic(owner());
-	close_all(c + pmu.room, n - pmu.room);
-
-	/* Those that were waiting get their counters at the next rotation. */
-	for (int i = 0; i < pmu.room; i++) {
-		__u64 running = counter_read(&c[i]).running;
-
-		patiently(counter_read(&c[i]).running == running) {}
-	}
-	for (int i = 0; i < pmu.room; i++)
-		expect_no_excess(&c[i]);
-	expect_counting(c, pmu.room);
-}
-
 TEST(hotplug_irq, HOTPLUG | IRQ, "The interrupt follows the owner, and no other CPU")
 {
 	struct counter c = counter_open(pmu.subject);

@@ -3,8 +3,6 @@
 
 #include "conformance.h"
 
-#define NR_USERS	40
-
 /* On hardware, these counts are what shows a wrong code or a gate in firmware. */
 TEST(alone_runs, 0, "Each event opens enabled, and runs all the time")
 {
@@ -141,20 +139,6 @@ TEST(users_concurrent, 0, "An event is exact while other processes come, go and 
 	expect_counting(&c, 1);
 }
 
-TEST(users_forty, KNOWN, "40 users of one event are all exact")
-{
-	struct counter c[NR_USERS];
-
-	for (int i = 0; i < NR_USERS; i++) {
-		c[i] = counter_open(pmu.subject);
-		traffic();
-	}
-	for (int i = 0; i < NR_USERS; i++) {
-		expect_counting(c + i, NR_USERS - i);
-		close(c[i].fd);
-	}
-}
-
 TEST(users_all_counters, KNOWN, "All counters are exact at once, each with two users")
 {
 	struct counter c[2 * MAX_EVENTS];
@@ -216,18 +200,12 @@ TEST(suspend_counting, SUSPEND | ASSUMED | LOSES, "Counts go on after a suspend,
 	int n = open_full(c, false);
 	long long lost = losses();
 
-	count_across_suspend(c, n);
-	expect(losses() > lost || !pmu.known, "the driver reported no loss");
-}
-
-TEST(suspend_disabled, SUSPEND | ASSUMED, "A disabled event stays disabled across a suspend")
-{
-	struct counter c = counter_open(pmu.subject);
-
 	traffic();
-	counter_control(&c, PERF_EVENT_IOC_DISABLE);
-	count_across_suspend(NULL, 0);
-	expect_still(&c);
-	counter_control(&c, PERF_EVENT_IOC_ENABLE);
-	expect_counting(&c, 1);
+	suspend_system();
+
+	/* On hardware the traffic goes on while the block is suspended, and is rightly missed. */
+	for (int i = 0; !pmu.model && i < n; i++)
+		expect_no_excess(&c[i]);
+	expect_counting(c, n);
+	expect(losses() > lost || !pmu.known, "the driver reported no loss");
 }

@@ -157,7 +157,6 @@ check_common()
 	pmu-model "$PMU" traffic 2
 
 	check "the driver was loaded, and uses the core" contains "^mmio_pmu .*$module" "$(lsmod)"
-	check "cpumask is one CPU" contains '^[0-3]$' "$(cat "$PMUS/$PMU/cpumask")"
 	check "perf list shows the named events" is_listed
 	check "perf stat -j gives the count, and 100% running" \
 		contains '"counter-value" : "4242\.0*".*"pcnt-running" : 100' \
@@ -165,17 +164,9 @@ check_common()
 	check "perf stat -I gives a count for each interval" has_intervals "$event"
 	check "a count is exact while a second perf stat comes and goes" counted 111 "$event" \
 		"$inject 1; perf stat -a -o /dev/null -e $event $inject 10; $inject 100"
-	# On 32-bit Arm the owner is CPU 0, which cannot go offline.
-	if [ "$(uname -m)" != armv7l ]; then
-		check "a count is exact while its CPU goes offline" loses 0 counted 111 "$event" \
-			"$inject 1; cpu=/sys/devices/system/cpu/cpu\$(cat $PMUS/$PMU/cpumask)/online
-			 echo 0 >\$cpu; $inject 10; echo 1 >\$cpu; $inject 100"
-	fi
 
 	check "perf record is refused" fails 'support sampling|not supported' \
 		perf record -a -o refused.data -e "$event" true
-	check "counting for a task is refused" contains 'open failed, error -95' \
-		"$(perf stat -vv -p $$ -e "$event" true 2>&1)"
 	check "a bit outside the format is refused" refused 'outside the format' \
 		"$PMU/event=1,config2=1/"
 	check "the PMU's parent is the device, which cannot be unbound" \

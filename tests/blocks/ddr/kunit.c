@@ -217,7 +217,7 @@ static void cache_is_left_alone(struct kunit *test)
 	mock[1]->properties = properties;
 	for (int i = 0; i < ARRAY_SIZE(mock); i++) {
 		KUNIT_EXPECT_EQ(test, mock_pmu_probe(mock[i]), -ENODEV);
-		KUNIT_EXPECT_EQ(test, mock_pmu_accesses(mock[i]), 0);
+		KUNIT_EXPECT_EQ(test, mock[i]->log.accesses, 0);
 	}
 }
 

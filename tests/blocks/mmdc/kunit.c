@@ -29,7 +29,7 @@ static const struct property_entry quad_plus_properties[] = {
 
 #define MMDC_COMMON \
 	.driver = &mmdc_driver, .model = mmdc_model_ops, .size = 0x430, .before_access = tick, \
-	.event = READS, .other_event = WRITE_BYTES, .read_accesses = 3
+	.event = READS, .other_event = WRITE_BYTES
 
 /* The model of each chip counts, and takes the write, only with the right PROFILE_SEL. */
 const struct mock_kind mmdc_kinds[] = { {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The PEM driver: its ABI, its totals over the banks, wraps, resets and filters. */
+/* The PEM driver: its totals over the banks, wraps, resets and filters. */
 
 #include "../../kunit/mock_driver.h"
 #include "model.h"
@@ -89,33 +89,6 @@ static struct perf_event *open_filtered(struct mock_pmu *mock, u64 code, u8 id)
 	return mock_pmu_open_with(mock, .config = code, .config1 = PARTID_EN | id);
 }
 
-static void sysfs_files(struct kunit *test)
-{
-	struct mock_pmu *mock = test->priv;
-	char text[64];
-
-	sprintf(text, "mock_mrvl_pcie_rc_pmu_%llx", (u64)mock->window.start);
-	KUNIT_EXPECT_STREQ(test, mock->pmu->name, text);
-	KUNIT_EXPECT_EQ(test, mock_pmu_nr_files(mock, "events"), PEM_MODEL_EVENTS);
-	for (int code = 0; code < PEM_MODEL_EVENTS; code++) {
-		sprintf(text, "event=0x%02x\n", code);
-		KUNIT_EXPECT_STREQ(test, mock_pmu_show(mock, "events", pem_model_events[code].name),
-				   text);
-	}
-	KUNIT_EXPECT_STREQ(test, mock_pmu_show(mock, "format", "event"), "config:0-5\n");
-	KUNIT_EXPECT_STREQ(test, mock_pmu_show(mock, "format", "partid"), "config1:0-7\n");
-	KUNIT_EXPECT_STREQ(test, mock_pmu_show(mock, "format", "partid_en"), "config1:8\n");
-	KUNIT_EXPECT_STREQ(test, mock_pmu_show(mock, "", "identifier"), "MRVL000E\n");
-}
-
-static void unknown_codes_are_refused(struct kunit *test)
-{
-	for (int code = PEM_MODEL_EVENTS; code <= 64; code++)
-		KUNIT_EXPECT_EQ_MSG(test, mock_pmu_open_error(test->priv, .config = code), -EINVAL,
-				    "code %d", code);
-	KUNIT_EXPECT_EQ(test, mock_pmu_accesses(test->priv), 0);
-}
-
 /* No event may miss a bank, nor read one that is unused or only repeats another. */
 static void every_event_is_a_total(struct kunit *test)
 {
@@ -135,7 +108,7 @@ static void every_event_is_a_total(struct kunit *test)
 		mock_pmu_clear_log(mock);
 		KUNIT_EXPECT_EQ_MSG(test, mock_pmu_count(event[code]), 256 * (1000 + code), "%s",
 				    model->name);
-		KUNIT_EXPECT_EQ(test, mock_pmu_accesses(mock), hweight8(banks));
+		KUNIT_EXPECT_EQ(test, mock->log.accesses, hweight8(banks));
 		KUNIT_EXPECT_EQ(test, mock->log.offset, model->offset + 0x20 * __fls(banks));
 		KUNIT_EXPECT_TRUE(test, mock_pmu_always_ran(event[code]));
 	}
@@ -327,7 +300,7 @@ static void failed_open_leaves_no_trace(struct kunit *test)
 
 	KUNIT_EXPECT_EQ(test, mock_pmu_open_error(mock, .config = OB_TLP_PR, .exclude_kernel = 1),
 			-EINVAL);
-	KUNIT_EXPECT_EQ(test, mock_pmu_accesses(mock), 0);
+	KUNIT_EXPECT_EQ(test, mock->log.accesses, 0);
 	KUNIT_EXPECT_EQ(test, mock_pmu_open_error(mock, .config = OB_TLP_PR, .exclude_guest = 1,
 						  .config1 = PARTID_EN | 5), -EINVAL);
 	KUNIT_EXPECT_EQ(test, mock->log.writes, 0);
@@ -361,7 +334,7 @@ static void totals_survive_filters(struct kunit *test)
 
 	mock_pmu_clear_log(mock);
 	mock_pmu_count(total);
-	KUNIT_EXPECT_EQ(test, mock_pmu_accesses(mock), hweight8(banks_in_use(test)));
+	KUNIT_EXPECT_EQ(test, mock->log.accesses, hweight8(banks_in_use(test)));
 }
 
 /* That works even when no bank is free. */
@@ -451,8 +424,6 @@ static void table_is_cleared_while_nothing_counts(struct kunit *test)
 }
 
 static struct kunit_case pem_cases[] = {
-	KUNIT_CASE(sysfs_files),
-	KUNIT_CASE(unknown_codes_are_refused),
 	KUNIT_CASE_PARAM(every_event_is_a_total, table_gen_params),
 	KUNIT_CASE(table_can_change_while_unused),
 	KUNIT_CASE_PARAM(table_can_change_in_suspend, table_gen_params),

@@ -30,7 +30,7 @@ static const struct property_entry properties[] = {
 #define TAD_COMMON \
 	.driver = &tad_driver, .model = tad_model_ops, .properties = properties, \
 	.size = (SLICES - 1) * TAD_MODEL_STRIDE + SZ_4K, .slices = SLICES, .shares_window = true, \
-	.event = ALLOC_DTG, .other_event = 0x03, .counters = 8, .read_accesses = SLICES
+	.event = ALLOC_DTG, .other_event = 0x03, .counters = 8
 
 const struct mock_kind tad_kinds[] = { {
 	TAD_COMMON, .name = "tad-odyssey", .variant = TAD_MODEL_ODYSSEY, .firmware_id = "MRVL000D",
