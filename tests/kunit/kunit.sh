@@ -5,18 +5,12 @@
 
 . "$(dirname "${BASH_SOURCE[0]}")/../../lab/lab.sh"
 
-# kunit_guest MODULES COMMAND [OPTION...]: the machine has no blocks but the mocked ones.
-kunit_guest()
-{
-	"$TOP/lab/run" --kernel debug --modules "$1" --drivers none --bare \
-		--append "kunit.autorun=1 rcupdate.rcu_expedited=1" "${@:3}" odyssey "$2"
-}
-
-# boot_kunit MODULES [COMMAND]: print the kernel's log while the suites run, so that
-# a hang shows where it is, and then run COMMAND in the guest. Allocations can fail.
+# boot_kunit MODULES GLOB [COMMAND]: run the cases whose SUITE.CASE matches, and then the
+# command. The kernel's log is printed meanwhile, so that a hang shows where it is.
 boot_kunit()
 {
-	kunit_guest "$1" "
+	"$TOP/lab/run" --kernel debug --modules "$1" --drivers none --bare \
+		--append "kunit.autorun=1 kunit.filter_glob=mmio_pmu_$2 rcupdate.rcu_expedited=1" odyssey "
 		set -e
 		cd /sys/kernel/debug
 		echo 0 >failslab/verbose
@@ -25,7 +19,7 @@ boot_kunit()
 		modprobe mmio_pmu_kunit
 		rmmod mmio_pmu_kunit mmio_pmu
 		dmesg -n 4
-		${2:-}"
+		${3:-}"
 }
 
 # Turn KTAP into TAP with a line for each case, or for each of its parameters.
