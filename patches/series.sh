@@ -57,20 +57,12 @@ offer()
 		"$TOP/$MMIO/Makefile" | git stripspace >$MMIO/Makefile
 }
 
-# option_of MODULE: print the Kconfig symbol that builds it.
-option_of()
-{
-	sed -n "s/^obj-\$(CONFIG_\(.*\))\s*+= $1\.o$/\1/p" "$TOP/$MMIO/Makefile" | grep . ||
-		die "$MMIO/Makefile does not build $1"
-}
-
-# add_driver KIND: bring in its one file, whole.
+# add_driver KIND: bring in its one file, whole. This sets $module and its Kconfig $option.
 add_driver()
 {
-	local module option
-
 	module=$(block_fact "$1" module)
-	option=$(option_of "$module")
+	option=$(sed -n "s/^obj-\$(CONFIG_\(.*\))\s*+= $module\.o$/\1/p" "$TOP/$MMIO/Makefile")
+	[ -n "$option" ] || die "$MMIO/Makefile does not build $module"
 	copy_sources . "$MMIO/$module.c"
 	offer "$option"
 }
@@ -78,14 +70,10 @@ add_driver()
 # replace_driver KIND: likewise, in place of mainline's driver of that name.
 replace_driver()
 {
-	local module option
-
-	module=$(block_fact "$1" module)
-	option=$(option_of "$module")
+	add_driver "$1"
 	rm "drivers/perf/$module.c"
 	delete_kconfig drivers/perf/Kconfig "$option"
 	delete_line drivers/perf/Makefile "obj-\$(CONFIG_$option) += $module.o"
-	add_driver "$1"
 }
 
 # patch_perf_core FILE: one of perf-core/NN-NAME.patch, with the selftest of that name.
