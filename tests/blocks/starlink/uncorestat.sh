@@ -57,7 +57,7 @@ check "rates are n/a while the clock stands still" equal "n/a n/a n/a" \
 check "doctor finds that, until firmware starts it" \
 	cured 'the clock stands still' pmu-model "$PMU" gated 0
 
-# The machine was booted with the cure that uncorestat-mainline.sh is given.
+# The machine was booted with the cure that doctor gives beside mainline's driver.
 [ "$BOOT" != starlink ] || check "with mainline's driver blacklisted, ours has the device" \
 	grep -q 'initcall_blacklist=[^ ]*starlink_pmu_init' /proc/cmdline
 finish

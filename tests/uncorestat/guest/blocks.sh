@@ -20,9 +20,6 @@ agrees()
 
 test_block()
 {
-	local name
-
-	tap_count=0 tap_failed=0
 	# shellcheck disable=SC1090
 	. "/tests/blocks/$KIND/known.sh"
 	check "the JSON agrees with sysfs" agrees
@@ -31,13 +28,11 @@ test_block()
 	check_known 0
 
 	pmu-model "$KIND" traffic 1
-	name=$(module)
-	rmmod "$name"
+	rmmod "$(module)"
 	check "doctor's cure gives a device its driver" cured 'the device has no driver'
 	load-drivers
 	include "" sh "/tests/blocks/$KIND/uncorestat.sh"
 	pmu-model "$KIND" traffic 1 , gated 0
-	finish
 }
 
 each_kind test_block

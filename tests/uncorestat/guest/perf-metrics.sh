@@ -7,7 +7,6 @@
 
 test_block()
 {
-	tap_count=0 tap_failed=0
 	# shellcheck disable=SC1090
 	. "/tests/blocks/$KIND/known.sh"
 	perf-metrics stat -a -x , -o stat.csv -M "$KIND" sh -c "$(prelude); traffic"
@@ -28,7 +27,6 @@ test_block()
 	[ -z "${SCALED:-}" ] || check "perf stat prints \"$SCALED\"" says 0 " $SCALED" \
 		perf-metrics stat -a -e "${SCALED##* }" sh -c "$(prelude); traffic"
 	check "perf list describes the events" says 0 "${DESCRIBED:?}" perf-metrics list pmu
-	finish
 }
 
 pmu-model all traffic 0
