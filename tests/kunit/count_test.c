@@ -50,6 +50,9 @@ static void stray_attributes_are_refused(struct kunit *test)
 		KUNIT_EXPECT_EQ_MSG(test, PTR_ERR_OR_ZERO(mock_pmu_try_open(mock, &attr)),
 				    -EINVAL, "attribute %d", i);
 	}
+
+	/* perf itself refuses this to a system call, but not to the kernel's own users. */
+	KUNIT_EXPECT_EQ(test, mock_pmu_open_error(mock, .sample_period = 1000), -EOPNOTSUPP);
 }
 
 static void counts_only_while_enabled(struct kunit *test)

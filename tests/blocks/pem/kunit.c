@@ -245,6 +245,8 @@ static void filters_and_rest_add_up(struct kunit *test)
 	struct mock_pmu *mock = test->priv;
 	u64 sum = 256 * 3;
 
+	/* An event without a filter has ID 0 and bank 0, and must not pass for a filter's user. */
+	mock_pmu_close(mock, mock_pmu_open(mock, OB_READS));
 	total = mock_pmu_open(mock, OB_TLP_PR);
 	for (int i = 0; i < nr; i++)
 		event[i] = open_filtered(mock, OB_TLP_PR, ids[i]);
