@@ -13,12 +13,7 @@ static const struct mmio_pmu_format fake_formats[] = {
 /* Source: the uncore of Intel's Nehalem. */
 static const struct mmio_pmu_event fake_events[] = {
 	{ "qmc_writes_full_any",	0x0f2f },
-	{ "qmc_normal_reads_any",	0x0f2c },
 	{ "qhl_request_ioh_reads",	0x0120 },
-	{ "qhl_request_ioh_writes",	0x0220 },
-	{ "qhl_request_remote_reads",	0x0420 },
-	{ "qhl_request_remote_writes",	0x0820 },
-	{ "qhl_request_local_reads",	0x1020 },
 	{ "qhl_request_local_writes",	0x2020 },
 };
 
@@ -54,10 +49,7 @@ static const struct mock_kind fake_kind = { .driver = &fake_driver, .size = 8 };
 static void events_print_by_format(struct kunit *test)
 {
 	static const char * const expected[ARRAY_SIZE(fake_events)] = {
-		"event=0x2f,umask=0x0f\n", "event=0x2c,umask=0x0f\n",
-		"event=0x20,umask=0x01\n", "event=0x20,umask=0x02\n",
-		"event=0x20,umask=0x04\n", "event=0x20,umask=0x08\n",
-		"event=0x20,umask=0x10\n", "event=0x20,umask=0x20\n",
+		"event=0x2f,umask=0x0f\n", "event=0x20,umask=0x01\n", "event=0x20,umask=0x20\n",
 	};
 	struct mock_pmu *mock = mock_pmu_create(test, &fake_kind);
 

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The machine's targets, CPUs and modules. */
 
-#include <limits.h>
 #include <sys/syscall.h>
-#include <sys/utsname.h>
 
 #include "moves.h"
 
@@ -35,16 +33,10 @@ void all_cpus_online(void)
 
 void load_module(const char *module)
 {
-	struct utsname system;
-	char path[PATH_MAX];
-	int fd;
+	char command[128];
 
-	uname(&system);
-	snprintf(path, sizeof(path), "/lib/modules/%s/%s.ko", system.release, module);
-	fd = open(path, O_RDONLY);
-	if (fd < 0 || syscall(SYS_finit_module, fd, "", 0))
-		err(1, "cannot load %s", path);
-	close(fd);
+	snprintf(command, sizeof(command), "modprobe %s", module);
+	expect(!system(command), "%s failed", command);
 }
 
 int unload_module(const char *module)

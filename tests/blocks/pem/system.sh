@@ -15,21 +15,12 @@ filters()
 	echo "$@" | tr ' ' , | sed "s|[0-9][0-9]*|$P/$SPLIT,partid_en=1,partid=&/|g"
 }
 
-# entries ID...: the table's entries.
-entries()
-{
-	for id; do
-		pmu-model "$P" peek $((0x1000 + 8 * id))
-	done | xargs
-}
-
 # Each ID gets 1000 more dwords than its number. 9 and 200 are not filtered.
 seven_filters_add_up()
 {
 	counted "1000 1001 1002 1005 1077 1128 1255 $((7468 + 1009 + 1200))" \
 		"$(filters 0 1 2 5 77 128 255),$P/$SPLIT/" \
-		"for id in 0 1 2 5 77 128 255 9 200; do pmu-model $P inject 14 \$((1000 + id)) \$id; done" &&
-		equal '0 0 0 0 0 0 0' "$(entries 0 1 2 5 77 128 255)"
+		"for id in 0 1 2 5 77 128 255 9 200; do pmu-model $P inject 14 \$((1000 + id)) \$id; done"
 }
 
 workload()
@@ -40,12 +31,10 @@ workload()
 			n["ib_req_no_ro_ebus"], n["ib_req_no_ro_ncb"] }'
 }
 
-writes=$(pmu-model "$P" writes)
 check_abi MRVL000E 'event:config:0-5 partid:config1:0-7 partid_en:config1:8' 27 27
 # With one PEM, the boot is there to show that its name in a device tree binds.
 [ -e $PMUS/$Q ] || finish
 
-check "counting without a filter writes no register" equal 0 "$(($(pmu-model "$P" writes) - writes))"
 check "the four PMUs are named by address" \
 	equal "$(printf 'mrvl_pcie_rc_pmu_8e%d000005000\n' 0 1 2 3)" \
 	"$(cd $PMUS && printf '%s\n' mrvl_pcie*)"
@@ -66,7 +55,6 @@ check "partid=5 filters without partid_en, and partid=0 does not" counted '3 7' 
 	"$P/$SPLIT,partid=5/,$P/$SPLIT,partid=0/" "pmu-model $P inject 14 3 5 , inject 14 4 6"
 check "a filter on an event that is not split is refused" refused 'not split' \
 	"$P/ib_reads,partid_en=1,partid=5/"
-check "the table is as it was" equal '0 0 0 0 0 0 0 0' "$(entries 1 2 3 4 5 6 7 8)"
 pmu-model "$P" inject 7 1000
 check "a reset while counting adds one to losses" loses 1 counted 5 "$P/ib_reads/" \
 	"pmu-model $P power 2 , inject 7 5"

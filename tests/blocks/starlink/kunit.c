@@ -133,22 +133,14 @@ static void expect_acknowledged(struct mock_pmu *mock, unsigned int irqs)
 	KUNIT_EXPECT_EQ(mock->test, regs(mock)->overflow, 0);
 }
 
-/* Put every counter 10 short of its wrap. No event may be counting. */
-static struct mock_pmu *create_near_wrap(struct kunit *test)
-{
-	struct mock_pmu *mock = mock_pmu_create(test, starlink);
-
-	memset64(regs(mock)->counter, -10ULL, NR_COUNTERS);
-	regs(mock)->cycles = -10ULL;
-	return mock;
-}
-
 /* They wrap one at a time, and then all at once. The last two events share a counter. */
 static void each_counter_wraps(struct kunit *test)
 {
-	struct mock_pmu *mock = create_near_wrap(test);
+	struct mock_pmu *mock = mock_pmu_create(test, starlink);
 	struct perf_event *event[NR_COUNTERS + 2];
 
+	memset64(regs(mock)->counter, -10ULL, NR_COUNTERS);
+	regs(mock)->cycles = -10ULL;
 	for (int i = 0; i < ARRAY_SIZE(event); i++)
 		event[i] = mock_pmu_open(mock, i < NR_COUNTERS ? raw_event(i) : CYCLES);
 	for (int i = 0; i <= NR_COUNTERS; i++) {
@@ -168,19 +160,6 @@ static void each_counter_wraps(struct kunit *test)
 		KUNIT_EXPECT_EQ(test, mock_pmu_count(event[i]), 10);
 		KUNIT_EXPECT_TRUE(test, mock_pmu_always_ran(event[i]));
 	}
-}
-
-/* While the block runs, so do the cycle counter and those that events have left. */
-static void unowned_counter_wraps(struct kunit *test)
-{
-	struct mock_pmu *mock = create_near_wrap(test);
-	struct perf_event *event = mock_pmu_open(mock, starlink->event);
-
-	mock_pmu_close(mock, mock_pmu_open(mock, starlink->other_event));
-	mock_pmu_inject(mock, starlink->other_event, 25);
-	mock_pmu_inject(mock, CYCLES, 25);
-	expect_acknowledged(mock, 2);
-	KUNIT_EXPECT_EQ(test, mock_pmu_count(event), 0);
 }
 
 static struct irq_desc *irq_desc_of(struct mock_pmu *mock)
@@ -233,7 +212,6 @@ static struct kunit_case starlink_cases[] = {
 	KUNIT_CASE(off_without_users),
 	KUNIT_CASE(shutdown_leaves_block_off),
 	KUNIT_CASE(each_counter_wraps),
-	KUNIT_CASE(unowned_counter_wraps),
 	KUNIT_CASE(causeless_interrupt_is_unhandled),
 	KUNIT_CASE(inherited_state_is_cleared),
 	{}

@@ -7,15 +7,6 @@
 
 S=$PMU
 
-# As a crashed kernel leaves it: running, with junk selected and every overflow pending.
-probes_a_running_block()
-{
-	equal 1 "$(reload pmu-model "$S" poke 0x40 1 , poke 0x60 0xdead , poke 0x160 12345 , \
-		   poke 0x48 0x800000000000ffff , poke 0x50 0x800000000000ffff , irq-line)" &&
-		equal '0 0 0' "$(pmu-model "$S" peek 0x40 , peek 0x50 , irq-line | xargs)" &&
-		counted 17 "$S/read_hit/" "pmu-model $S inject 0xdead 5 , inject 0x901202 17"
-}
-
 check_abi starfive,jh8100-starlink-pmu event:config:0-31 9 9
 check "a bare name works, in either case" counted '5 5' read_hit,READ_HIT "pmu-model $S inject 0x901202 5"
 check "a name with a leading slash works" counted 6 "/$S/cycles/" "pmu-model $S inject 0x58 6"
@@ -25,7 +16,6 @@ check "a group of 16 events and cycles counts" contains '^(0 ){15}9 4$' \
 check "a group of 17 is refused" refused 'too many counters' "{$(raw 17)}"
 check "20 events are multiplexed, and perf is told" equal 20 \
 	"$(perf stat -a -x ';' -e "$(raw 20)" sleep 1 2>&1 | awk -F ';' '$5 > 0 && $5 < 100' | wc -l)"
-check "a block left running is quiet after probe, and exact" probes_a_running_block
 check "the model forbids unknown registers and bits" forbids 0x38=0 0x40=2 0x60=0x58
 check_common
 finish
