@@ -67,6 +67,7 @@ static struct span minus(struct span a, struct span b)
 void expect_call(struct expectation *e)
 {
 	e->before = tally(e->key, false);
+	e->in_move = this_round->moving;
 }
 
 void expect_counting(struct expectation *e, bool counting)
@@ -99,7 +100,7 @@ void check_count(struct expectation *e, __s64 count, enum excuse excuse)
 	       "event %#llx, ID %d, %s%s: read %llu, not %lld to %lld in steps of %d",
 	       this_round->events[e->key.code]->code,
 	       e->key.id == ALL_IDS ? UNFILTERED : this_round->ids[e->key.id],
-	       e->counting ? "enabled" : "disabled", this_round->moving ? ", in a move" : "",
+	       e->counting ? "enabled" : "disabled", e->in_move ? ", in a move" : "",
 	       count, want.min, want.max, step);
 	this_round->totals[excuse == TOOK_TURNS ? SHORT_OF_TIME : excuse ? SHORT_BY_LOSS :
 			   want.min == want.max ? EXACT : BOUNDED]++;
@@ -107,6 +108,9 @@ void check_count(struct expectation *e, __s64 count, enum excuse excuse)
 	/* Each read narrows the span, so that small losses cannot hide in it for long. */
 	if (!excuse)
 		seen = (struct span){ MAX(seen.min, e->value.min), MIN(seen.max, e->value.max) };
+	/* An event that has lost its turn in a move gets its last counts when the move ends. */
+	else if (e->in_move)
+		seen.max = e->value.max;
 	e->value = seen;
 	e->floor = count;
 }

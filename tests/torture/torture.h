@@ -41,6 +41,7 @@ struct expectation {
 	struct span value;	/* the count; while counting, the count less the tally */
 	__s64 floor;		/* the count at the last read or reset */
 	__s64 before;		/* the tally before the current system call */
+	bool in_move;		/* That call began during a move. */
 };
 
 /* Why a count may be short. The user is told of either. */
