@@ -158,7 +158,8 @@ int main(int argc, char **argv)
 	int losses_fd, at_least = suspends ? 1 : 2;
 	char *interval, path[128];
 
-	expect(argc >= 4, "usage: pmu-torture PMU SEED SECONDS [suspend]");
+	expect(argc >= 4 && strlen(argv[2]) < 10 && !argv[2][strspn(argv[2], "0123456789")],
+	       "usage: pmu-torture PMU SEED SECONDS [suspend], with a SEED of up to nine digits");
 	seed = atoi(argv[2]);
 	expect(target_init(&target, argv[1]), "%s is no PMU with a description", argv[1]);
 	interval = strdup(read_text(MUX_INTERVAL, target.name));
